@@ -1,3 +1,3 @@
-from bayesreport.cli import main
+from bayesreport.cli.commands import main
 
 main(prog_name="bayesreport")

@@ -7,13 +7,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from bayesreport.options import DEFAULT_FORMATS, Options, split_formats
-from bayesreport.results import Results, error_for
+from bayesreport.base.processes import Crew
+from bayesreport.building.options import DEFAULT_FORMATS, Options, split_formats
+from bayesreport.building.rounds import Workshop
+from bayesreport.compute.results import Results, error_for
+from bayesreport.formats.pdf import warm_up
 from bayesreport.spec.overrides import TEXT_KEYS
 from bayesreport.spec.source import SpecInput, as_yaml
-from bayesreport.worker import Crew
-from bayesreport.workshop import Workshop
-from bayesreport.writers.pdf import warm_up
 
 Folder = str | PathLike[str]
 

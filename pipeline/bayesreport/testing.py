@@ -7,18 +7,20 @@ from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
-from bayesreport.builder import Builder
+from bayesreport.base.errors import ReportError
+from bayesreport.building.options import Options
+from bayesreport.building.report import Builder
+from bayesreport.cli.scaffold import example_spec
+from bayesreport.compute.graph import Graph
+from bayesreport.compute.results import AnalysisResult, Results
+from bayesreport.compute.runs import AnalysisRun
 from bayesreport.contract.abilities import Unavailable
-from bayesreport.contract.blocks import Figure, Finding, Table, Text
-from bayesreport.errors import ReportError
-from bayesreport.options import Options
-from bayesreport.results import AnalysisResult, Results
-from bayesreport.runner import Run, Runner
-from bayesreport.scaffold import example_spec
+from bayesreport.contract.blocks import Figure, Finding, Table
+from bayesreport.contract.values import plain
+from bayesreport.formats import json
 from bayesreport.spec.parsing import read
 from bayesreport.spec.source import Source, SpecInput
-from bayesreport.values import plain
-from bayesreport.writers import json
+from bayesreport.text.messages import Text
 
 
 def check_plugin(
@@ -57,9 +59,9 @@ def _faults(name: str, results: Results, builder: Builder) -> Iterator[str]:
     source = results.spec.source
     if json.write(builder.compute(read(source))) != json.write(results):
         yield "it is not pure: a second run gives other results"
-    runner = Runner(results.spec, builder.library(source))
+    graph = Graph(results.spec, builder.library(source))
     for analysis in own:
-        run = runner.runs[analysis.id]
+        run = graph.run(analysis.id)
         if any(each.guarded(plain, each.result.values) != analysis.values for each in (run, run.vary({}))):
             yield "it is not pure: running the same parameters again gives other values"
         yield from _report_faults(analysis)
@@ -67,7 +69,7 @@ def _faults(name: str, results: Results, builder: Builder) -> Iterator[str]:
 
 
 def _report_faults(analysis: AnalysisResult) -> Iterator[str]:
-    if not analysis.findings:
+    if not any(isinstance(block, Finding) for block in analysis.blocks):
         yield "it gives no Finding for page one"
     prose = " ".join(str(b) for b in analysis.blocks if isinstance(b, Text) and not isinstance(b, Finding))
     for block in analysis.blocks:
@@ -81,7 +83,7 @@ def _report_faults(analysis: AnalysisResult) -> Iterator[str]:
                 yield f"{reference} has no alt text"
 
 
-def _use_abilities(run: Run) -> None:
+def _use_abilities(run: AnalysisRun) -> None:
     with suppress(Unavailable):
         run.densities()
     with suppress(Unavailable):

@@ -40,7 +40,7 @@ class Study:
 
 
 def conduct(keys: Keys, context: Context) -> Study:
-    run = context.analysis(keys.target)
+    run = context.study(keys.target)
     checks = standard.checks(run) if keys.asks_for_standard or not keys.track else Checks([])
     target = Target(run, _tracked(keys, run, checks))
     given = checks.scenarios if keys.asks_for_standard else keys.scenarios or {}

@@ -1,7 +1,7 @@
 import pytest
 
 import bayesreport
-from bayesreport import paths
+from bayesreport.base import paths
 
 
 def run(desk, report=None, **keys):
@@ -48,7 +48,7 @@ def test_bad_claims(desk, claim, expected):
 
 def test_a_verdict_shows_on_which_side_the_value_is(desk):
     (verdict,) = run(desk, x=0.95004, claim="x > 0.95").analyses["e"].verdicts
-    assert "above 0.95, and it is 0.95004" in verdict.sentence
+    assert "is 0.95004; the rule needs more than 0.95" in verdict.sentence
 
 
 @pytest.mark.parametrize(

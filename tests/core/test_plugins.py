@@ -10,8 +10,8 @@ import pytest
 import yaml
 
 import bayesreport
-from bayesreport.registry import Registry
-from bayesreport.schema import spec_schema
+from bayesreport.spec.registry import Registry
+from bayesreport.spec.schema import spec_schema
 
 BUILT_IN = ["conjugate-beta", "discrete-hypothesis", "normal-missing-data", "sensitivity"]
 

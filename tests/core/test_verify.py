@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfReader, PdfWriter
 
 import bayesreport
-from bayesreport.verification import compare
+from bayesreport.building.verification import compare
 
 ROWS = "patient,result\nQuillfeather,yes\nb,no\nc,yes\n"
 

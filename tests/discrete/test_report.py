@@ -20,7 +20,7 @@ def test_the_mouse_report_prints_its_fraction(analyse, mouse):
         ({"prior": EVEN}, "“a” and “b” tie"),
         ({"prior": {"a": 0.9, "b": 0.1}}, "Before any evidence"),
         ({"prior": EVEN, "evidence": [{"likelihood": {"a": 1, "b": 0}}]}, "only “a” is still possible"),
-        ({"prior": EVEN, "evidence": [{"likelihood": {"a": 1, "b": 0.5}, "times": 2000}]}, ">\u00a099.99%"),
+        ({"prior": EVEN, "evidence": [{"likelihood": {"a": 1, "b": 0.5}, "times": 2000}]}, "over 99.99%"),
         ({"prior": {"a": 1, "b": 0}, "evidence": [{"likelihood": EVEN}]}, "The prior allows only “a”"),
         (
             {"prior_odds": {"a": 9, "b": 1, "c": 1}, "evidence": [{"likelihood": {"a": 1, "b": 2, "c": 2}}]},

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import bayesreport
-from bayesreport.paths import find
+from bayesreport.base.paths import find
 from bayesreport_normal_missing_data import run
 from bayesreport_normal_missing_data.keys import Keys
 from bayesreport_normal_missing_data.maths.patterns import Patterns

@@ -6,7 +6,7 @@ import pytest
 from pypdf import PdfReader
 
 import bayesreport
-from bayesreport.verification import compare
+from bayesreport.building.verification import compare
 
 SPECS = Path(__file__).parents[2] / "specs"
 

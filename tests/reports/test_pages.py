@@ -14,8 +14,8 @@ from PIL import Image
 from pypdf import PdfReader
 
 import bayesreport
-from bayesreport.document import maths
 from bayesreport.document.tables import grids
+from bayesreport.graphics import maths
 
 MARKUP = [
     "<script>alert(1)</script>",
@@ -23,7 +23,7 @@ MARKUP = [
     "*a* [b](c)",
     "_under",
     "=1+1",
-    "{{ e.x }}",
+    "a {{ e.x }}",
     '"><img src=x>',
 ]
 

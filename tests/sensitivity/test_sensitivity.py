@@ -196,7 +196,7 @@ def test_refusals(desk, keys, expected):
 def test_circular_and_unknown_targets(desk):
     spec = "title: T\nanalyses:\n- {id: a, plugin: sensitivity, target: bb}\n"
     spec += "- {id: bb, plugin: sensitivity, target: X}"
-    assert "cannot study itself" in desk.refusal(spec.replace("X", "a"))
+    assert "draws on itself" in desk.refusal(spec.replace("X", "a"))
     assert "there is no analysis 'aa'; did you mean 'a'?" in desk.refusal(spec.replace("X", "aa"))
 
 

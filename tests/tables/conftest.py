@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from bayesreport import InputError, TableSource
-from bayesreport.tables.library import Library
+from bayesreport.data.library import Library
 
 
 class Source(TableSource):

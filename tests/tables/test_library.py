@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from bayesreport import TableSource
-from bayesreport.tables import limits
-from bayesreport.tables.library import Library
+from bayesreport.data import limits
+from bayesreport.data.library import Library
 
 
 def test_a_file_is_read_once_and_its_hash_recorded_each_time(tmp_path):
@@ -63,7 +63,7 @@ def test_sizes_have_limits(limit, cell, read, refused, monkeypatch):
 
 def test_nothing_heavy_is_imported_until_a_file_is_read():
     code = (
-        "import sys, bayesreport.tables.library; assert 'numpy' not in sys.modules;"
-        "import bayesreport.tables.rows; assert not {'polars', 'openpyxl'} & set(sys.modules)"
+        "import sys, bayesreport.data.library; assert 'numpy' not in sys.modules;"
+        "import bayesreport.data.rows; assert not {'polars', 'openpyxl'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

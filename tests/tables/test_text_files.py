@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from bayesreport.decoding import decode
+from bayesreport.base.decoding import decode
 
 CLEAN = "año,peso,éxito\n2020,0.435,sí\n2021,1.286,no\n2022,-2.5,sí\n"
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from bayesreport.tables import limits
+from bayesreport.data import limits
 
 TABLE = [["lot", "x"], ["A", 1.286], ["B", 800]]
 

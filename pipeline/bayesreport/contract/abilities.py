@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from bayesreport.contract.blocks import Text
+from bayesreport.text.messages import Text
 
 Overrides = Mapping[str, Any]
 """Paths into the keys of an analysis, each with the value that replaces what stands there."""

@@ -1,52 +1,32 @@
-"""How a plugin registers an analysis, and what a run of it returns."""
+"""How a plugin declares a kind of analysis."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Generic, TypeVar
 
-import pluggy
-
-from bayesreport.contract.abilities import Checks, Densities, Event
-from bayesreport.contract.blocks import Block
+from bayesreport.contract.abilities import Checks, Densities, Event, Overrides
+from bayesreport.contract.context import Context
 from bayesreport.contract.params import Params
-from bayesreport.formatting import Kind
-
-if TYPE_CHECKING:
-    from bayesreport.runner import Context
+from bayesreport.contract.result import Quantity, Result
+from bayesreport.text.messages import message
 
 P = TypeVar("P", bound=Params)
 
-hookimpl = pluggy.HookimplMarker("bayesreport")
-hookspec = pluggy.HookspecMarker("bayesreport")
-
 
 @dataclass(frozen=True)
-class Result:
-    """What `run` returns.
+class Change:
+    """What a `version` of the plugin does otherwise than before, for `verify` to tell of older reports.
 
-    `values` is nested dicts and lists of numbers, text, booleans and None, never NaN. A function of no
-    arguments may stand for any entry of a dict: it is called once, and only if that entry is wanted.
-    `blocks` is called only for a report, so re-runs do not pay for it. An analysis that draws at random
-    gives `monte_carlo_error`, the standard error of the value at a path.
+    `description` is a sentence, and `affects` holds the starts of the paths whose values may differ.
+    `restore(keys)` gives the overrides, if any, under which an older spec means what it did. If such a spec
+    may now be refused, `refuses` is true.
     """
 
-    values: Mapping[str, Any]
-    blocks: Callable[[], Iterable[Block]] = tuple
-    monte_carlo_error: Callable[[str], float] | None = None
-
-
-@dataclass(frozen=True)
-class Quantity:
-    """What a value is called and how it is printed.
-
-    `label` is a noun phrase with no article or, for a boolean, a clause that starts with "whether".
-    In it, `{0}` is what the first `*` of the path matched, and
-    `{test.value}` is that key as the spec gives it. `sd` is the path of the value's posterior sd.
-    """
-
-    label: str
-    kind: Kind = "number"
-    sd: str | None = None
+    version: str
+    description: str
+    affects: Sequence[str] = ()
+    restore: Callable[[Mapping[str, Any]], Overrides] | None = None
+    refuses: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +36,7 @@ class Analysis(Generic[P]):
     `title` heads a section that the spec gives no title. `example` is YAML for the plugin's own keys; if
     they name another analysis, `example_target` is that ID. `quantities` and `key_labels` put values and
     keys into words, by path; `*` stands for a name or a position, and the first path that fits is used.
+    `check_titles` names every `Check` that it may make, each with a few words for the report.
 
     The rest are optional abilities, each of which may raise `Unavailable`:
 
@@ -68,26 +49,35 @@ class Analysis(Generic[P]):
 
     name: str
     params: type[P]
-    run: Callable[[P, "Context"], Result]
+    run: Callable[[P, Context], Result]
     title: str = ""
     summary: str = ""
     example: str = ""
     example_target: str | None = None
     quantities: Mapping[str, Quantity] = field(default_factory=dict)
     key_labels: Mapping[str, str] = field(default_factory=dict)
-    standard_checks: Callable[[P, "Context"], Checks] | None = None
-    densities: Callable[[P, "Context"], Densities] | None = None
-    power_scaling: Callable[[P, "Context", float, float], Result] | None = None
-    contamination: Callable[[P, "Context", str], Event | None] | None = None
+    standard_checks: Callable[[P, Context], Checks] | None = field(
+        default=None, metadata={"ability": message("standard checks")}
+    )
+    densities: Callable[[P, Context], Densities] | None = field(
+        default=None, metadata={"ability": message("densities")}
+    )
+    power_scaling: Callable[[P, Context, float, float], Result] | None = field(
+        default=None, metadata={"ability": message("power scaling")}
+    )
+    contamination: Callable[[P, Context, str], Event | None] | None = field(
+        default=None, metadata={"ability": message("contamination bounds")}
+    )
+    check_titles: Mapping[str, str] = field(default_factory=dict)
+    changes: Sequence[Change] = ()
 
     @property
     def abilities(self) -> list[str]:
         """The names of the optional abilities that this analysis has."""
-        optional = ("standard_checks", "densities", "power_scaling", "contamination")
-        return [name for name in optional if getattr(self, name)]
+        return [name for name in ABILITIES if getattr(self, name)]
 
 
-@hookspec
-def bayesreport_analysis() -> Analysis[Any]:
-    """Return the analysis that this plugin provides."""
-    raise NotImplementedError
+ABILITIES: dict[str, str] = {
+    each.name: each.metadata["ability"] for each in fields(Analysis) if "ability" in each.metadata
+}
+"""What each optional ability is called in a sentence."""

@@ -1,69 +1,49 @@
 """The pieces of a report. They hold raw values; the core numbers, formats and lays them out."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from bayesreport.formatting import Kind, show
+from bayesreport.text.messages import Text
+from bayesreport.text.numbers import Kind
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Draw = Callable[["Axes"], object]
 Topic = Literal["prior_check", "model_check", "diagnostics", "posterior", "decision", "sensitivity"]
-
-_SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}")
-
-
-class Text:
-    """A paragraph: Markdown with named slots, such as `Text("It is {p:chance}; see @fig-belief.", p=0.9)`.
-
-    A slot takes text, a number, a `Value` or another `Text`, and `{name:kind}` gives a number its kind.
-    Text in a slot is never read as markup. `@fig-NAME`, `@tbl-NAME` and `@eq-NAME` refer to the blocks
-    of the same analysis.
-    """
-
-    def __init__(self, template: str, /, **slots: Any) -> None:
-        self.template = template
-        self.slots = slots
-
-    def fill(self, protect: Callable[[str], str] = str) -> str:
-        """The template with each slot's text, passed through `protect`, in its place."""
-
-        def slot_text(slot: re.Match[str]) -> str:
-            name, kind = slot.groups()
-            if name not in self.slots:
-                return slot[0]  # The braces of a formula.
-            value = self.slots[name]
-            if isinstance(value, Text):
-                return value.fill(protect)
-            return protect(show(value, cast(Kind, kind or "number")))
-
-        return _SLOT.sub(slot_text, self.template)
-
-    def __str__(self) -> str:
-        return self.fill()
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.fill()!r})"
-
-
-def sentences(*texts: Text | None) -> Text:
-    """Whole sentences as one paragraph. None, and empty ones, are left out."""
-    slots = {f"s{index}": text for index, text in enumerate(texts) if text and text.template}
-    return Text(" ".join(f"{{{name}}}" for name in slots), **slots)
+Role = Literal["answer", "observation", "support", "assumption"]
 
 
 class Finding(Text):
-    """A plain sentence for page one, with the estimate and its interval. No formulas or references."""
+    """Plain sentences for page one, such as an estimate with its interval. No formulas or references."""
+
+    role: ClassVar[Role] = "support"
+
+
+class Answer(Finding):
+    """One short sentence that heads page one where there is no claim. Beside a claim it is left out."""
+
+    role = "answer"
+
+
+class Observation(Finding):
+    """What was counted, left out or borrowed. It is true whatever the model, so no check withholds it."""
+
+    role = "observation"
+
+
+class Assumption(Finding):
+    """What the result rests on and the data cannot show. It comes last."""
+
+    role = "assumption"
 
 
 @dataclass(frozen=True)
 class Heading:
     """The title of a part of an analysis."""
 
-    text: str
+    text: str | Text
 
 
 @dataclass(frozen=True)
@@ -78,16 +58,17 @@ class Formula:
 class Column:
     """A column of a table. A cell that is a `Value` overrides `kind` and `uncertainty`."""
 
-    heading: str
+    heading: str | Text
     kind: Kind = "number"
     uncertainty: float | None = None
 
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of raw values. A report shows the first rows of a long table; JSON and CSV hold them all.
+    """Rows of raw values. A cell of None prints as a dash.
 
-    A cell of None prints as a dash.
+    Of a long table, paper shows `rows_shown` rows: the first, the last, and those at the positions in
+    `keep`, such as any that a finding names. Sort the rows, so that the best and the worst are among them.
     """
 
     name: str
@@ -95,6 +76,7 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[Any]]
     rows_shown: int = 30
+    keep: Collection[int] = ()
 
 
 @dataclass(frozen=True)
@@ -103,6 +85,7 @@ class Figure:
 
     The core sets the margins and puts one legend above the plot, from the artists that have a label.
     Text is printed as it is: write θ, not `$\\theta$`. `height` is in inches, for each row of panels.
+    The figure that is `leading`, or else the first, is the one that page one may take as its picture.
     """
 
     name: str
@@ -111,11 +94,15 @@ class Figure:
     draw: Draw | Sequence[Draw]
     height: float = 2.4
     panels_across: int = 2
+    leading: bool = False
 
 
 @dataclass(frozen=True)
 class Methods:
-    """What the appendix says of an analysis. `covers` lists the reporting topics that its blocks treat."""
+    """What the appendix says of an analysis. `covers` lists the reporting topics that its blocks treat.
+
+    The model's `formulas` stand there once, however many analyses use them.
+    """
 
     model: str | Text | None = None
     prior: str | Text | None = None
@@ -123,6 +110,7 @@ class Methods:
     error: str | Text | None = None
     seed: int | None = None
     covers: Collection[Topic] = ()
+    formulas: Sequence[Formula] = ()
 
 
 Block = Text | Heading | Formula | Table | Figure | Methods

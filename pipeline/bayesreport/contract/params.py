@@ -96,3 +96,5 @@ NumberOrGap = Annotated[
 Name = Annotated[
     str, Field(min_length=1), BeforeValidator(_read_name), _schema("string", "number", "boolean", "null")
 ]
+Word = Name | tuple[Name, Name]
+"""A noun of the user's: one word, or its singular and plural."""

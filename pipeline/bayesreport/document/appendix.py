@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from markupsafe import Markup, escape
 
+from bayesreport.compute.results import AnalysisResult, Results
 from bayesreport.contract.blocks import Formula, Methods, Topic
 from bayesreport.document.model import Guideline
 from bayesreport.document.prose import Prose
-from bayesreport.results import AnalysisResult, Results
 
 
 def _methods(analysis: AnalysisResult) -> Methods:

@@ -9,16 +9,17 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from bayesreport.contract.blocks import Figure, Finding, Formula, Heading, Table, Text
+from bayesreport.base.errors import InputError, KeyPath, PluginError, Problem
+from bayesreport.base.processes import WorkerDied
+from bayesreport.compute.results import AnalysisResult, Results
+from bayesreport.contract.blocks import Figure, Finding, Formula, Heading, Table
 from bayesreport.document import appendix, model, tables
 from bayesreport.document.images import Images
-from bayesreport.document.maths import Typesetter
 from bayesreport.document.numbering import Label, Numbering
 from bayesreport.document.prose import Prose
-from bayesreport.errors import InputError, KeyPath, PluginError, Problem
-from bayesreport.results import AnalysisResult, Results
+from bayesreport.graphics.maths import Typesetter
 from bayesreport.spec.parsing import gathering
-from bayesreport.worker import WorkerDied
+from bayesreport.text.messages import Text
 
 T = TypeVar("T")
 
@@ -64,7 +65,7 @@ def assemble(results: Results, typed: Typed) -> model.Document:
         label = typed.numbering.sections[name]
         try:
             section = model.Section(label.number, label.anchor, analysis.title, list(_items(analysis, typed)))
-            sentences = [prose.line(block, name) for block in analysis.blocks if isinstance(block, Finding)]
+            sentences = [prose.line(text, name) for text in analysis.conclusion.sentences]
             notes = appendix.method_notes(analysis, typed.texts.get((*analysis.at, "rationale")), prose)
         except Exception as error:
             raise PluginError.within(analysis.plugin, name, error) from error
@@ -121,7 +122,7 @@ def _plot(figure: Figure, label: Label, caption: Markup, analysis: AnalysisResul
     height = min(round(72 * figure.height * -(-len(panels) // across)), _TALLEST_FIGURE)
 
     def svg() -> str:
-        from bayesreport.document.figures import draw
+        from bayesreport.graphics.figures import draw
 
         return draw(panels, across, TEXT_WIDTH, height, label.anchor)
 

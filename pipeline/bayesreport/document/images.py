@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from xml.etree import ElementTree
 
-from bayesreport import limits
-from bayesreport.errors import InputError
+from bayesreport.base import limits
+from bayesreport.base.errors import InputError
 
 _RASTER_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _OUTSIDE_REFERENCE = re.compile(r"""url\(\s*+['"]?+(?!#|data:)|@import""")

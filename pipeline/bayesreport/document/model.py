@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from markupsafe import Markup
 
-from bayesreport.verdicts import Verdict
+from bayesreport.compute.verdicts import JudgedClaim
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Conclusion:
 
     section: Section
     sentences: Sequence[Markup]
-    verdicts: Sequence[Verdict]
+    verdicts: Sequence[JudgedClaim]
     claim_holds: bool | None
     caveats: list["Conclusion"] = field(default_factory=list)
 

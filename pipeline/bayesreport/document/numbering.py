@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from bayesreport.base.errors import InputError, did_you_mean
+from bayesreport.compute.results import Results
 from bayesreport.contract.blocks import Figure, Formula, Heading, Table
-from bayesreport.errors import InputError, did_you_mean
-from bayesreport.results import Results
 from bayesreport.spec.model import slug
 
 _PREFIXES = {Figure: "fig", Table: "tbl", Formula: "eq"}

@@ -11,11 +11,11 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from bayesreport.contract.blocks import Text
+from bayesreport.base.errors import InputError, Problem
 from bayesreport.document.images import Images
-from bayesreport.document.maths import Typesetter, literal
 from bayesreport.document.numbering import Numbering
-from bayesreport.errors import InputError, Problem
+from bayesreport.graphics.maths import Typesetter, literal
+from bayesreport.text.messages import Text
 
 # Private-use characters stand for a slot while the Markdown is parsed.
 _SLOT = re.compile("\U000f0000(\\d+)\U000f0001")

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from bayesreport.contract.blocks import Column, Table
-from bayesreport.document.measuring import ems
 from bayesreport.document.model import Grid
-from bayesreport.formatting import show
+from bayesreport.graphics.measuring import ems
+from bayesreport.text.numbers import show
 
 # Widths are in ems of a table's type. These are of the text block at the two sizes in the style sheet.
 _ROOMY, _DENSE = 51.0, 57.4

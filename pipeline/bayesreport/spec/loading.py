@@ -6,8 +6,8 @@ from typing import Any, NoReturn
 
 import yaml
 
-from bayesreport import limits
-from bayesreport.errors import InputError, Problem
+from bayesreport.base import limits
+from bayesreport.base.errors import InputError, Problem
 
 Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 

@@ -3,11 +3,12 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
-from bayesreport import limits
+from bayesreport.base import limits
 from bayesreport.contract.params import Name, Params
-from bayesreport.tables.source import TableSource
+from bayesreport.contract.table_keys import TableSource
+from bayesreport.text.messages import message
 
 
 def _colour(text: str) -> str:
@@ -59,6 +60,18 @@ class ReportKeys(Params):
     analyses: list[Any] = Field(min_length=1, max_length=limits.ANALYSES, description="What to compute.")
 
 
+class Answers(Params):
+    holds: Name | None = Field(default=None, description="Heads page one if the claim holds.")
+    fails: Name | None = Field(default=None, description="Heads page one if it fails.")
+
+
+CORE_CHECKS = {
+    "inputs": message("Values from other analyses"),
+    "simulation_error": message("Simulation error"),
+}
+"""The title of each check that any analysis may have."""
+
+
 class CommonKeys(Params):
     id: Annotated[Name, AfterValidator(_identifier)] = Field(description="A name, unique in the spec.")
     plugin: str = Field(description="The kind of analysis.")
@@ -68,3 +81,7 @@ class CommonKeys(Params):
         default=None, description="PATH OP CONSTANT, or a list of such claims."
     )
     rationale: str | None = Field(default=None, description="Markdown for the appendix: why this prior.")
+    answer: Answers | None = Field(default=None, description="What the verdict means, in your words.")
+    accept: dict[str, Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]] = Field(
+        default={}, description="Failed checks to overrule, each with the reason."
+    )

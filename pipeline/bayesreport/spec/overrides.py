@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from bayesreport import paths
-from bayesreport.errors import InputError, Problem, did_you_mean
+from bayesreport.base import paths
+from bayesreport.base.errors import InputError, Problem, did_you_mean
 from bayesreport.spec.loading import load
+from bayesreport.spec.look_ups import leading_id
 from bayesreport.spec.model import ReportKeys
 
 TEXT_KEYS = {"title", "subtitle", "summary", "date", "accent", "logo", "text", "rationale"}
@@ -33,9 +34,9 @@ def _apply_one(data: dict[str, Any], override: str) -> dict[str, Any]:
     entries = enumerate(analyses if isinstance(analyses, list) else [])
     ids = {str(entry.get("id")): index for index, entry in entries if isinstance(entry, dict)}
     path = key = path.strip()
-    if named := max((name for name in ids if path.startswith(f"{name}.")), key=len, default=None):
-        key = path.removeprefix(f"{named}.")
-        path = f"analyses.{ids[named]}.{key}"
+    if named := leading_id(path, ids):
+        key = named[1]
+        path = f"analyses.{ids[named[0]]}.{key}"
     elif (first := path.partition(".")[0]) not in ReportKeys.model_fields:
         raise InputError(f"there is no analysis {first!r} with a key after it; {did_you_mean(first, ids)}")
     value, problems = (typed, []) if key in TEXT_KEYS else load(typed, "value")

@@ -1,26 +1,30 @@
 """A spec, validated: the keys of the report, and each analysis with its plugin and parameters."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bayesreport import limits
-from bayesreport.claims import Claim
+from bayesreport.base import limits, paths
+from bayesreport.base.errors import InputError, KeyPath, PluginError, Problem, ReportError, did_you_mean
 from bayesreport.contract.analysis import Analysis
-from bayesreport.errors import InputError, KeyPath, PluginError, Problem, ReportError, did_you_mean
-from bayesreport.registry import Registry
+from bayesreport.contract.claims import Claim
+from bayesreport.spec import look_ups, rows
 from bayesreport.spec import overrides as overriding
-from bayesreport.spec import rows
 from bayesreport.spec.loading import load
-from bayesreport.spec.model import CommonKeys, ReportKeys, slug
+from bayesreport.spec.look_ups import LookUp
+from bayesreport.spec.model import CORE_CHECKS, CommonKeys, ReportKeys, slug
+from bayesreport.spec.registry import Registry
 from bayesreport.spec.source import Source
 from bayesreport.spec.validation import validate
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One valid analysis. `keys` are the plugin's own, as typed; `params` are the same, validated."""
+    """One valid analysis. `keys` are the plugin's own, as typed; `params` are the same, validated.
+
+    Keys with `look_ups` can be validated only once those have their values, so `params` is then None.
+    """
 
     at: KeyPath
     common: CommonKeys
@@ -28,6 +32,15 @@ class Entry:
     keys: dict[str, Any]
     params: Any
     claims: tuple[Claim, ...]
+    look_ups: tuple[LookUp, ...]
+
+    @property
+    def sources(self) -> list[str]:
+        return list(dict.fromkeys(look_up.source for look_up in self.look_ups))
+
+    @property
+    def check_titles(self) -> dict[str, str]:
+        return {**CORE_CHECKS, **self.analysis.check_titles}
 
 
 @dataclass(frozen=True)
@@ -93,24 +106,31 @@ def parse(draft: Draft, registry: Registry, row: rows.Row | None = None) -> Spec
     with gathering(problems, source):
         keys = validate(ReportKeys, data)
     entries: dict[str, Entry] = {}
-    seen: set[str] = set()
     folded: set[str] = set()
     listed = data.get("analyses")
-    for index, raw in enumerate(listed[: limits.ANALYSES] if isinstance(listed, list) else []):
+    listed = listed[: limits.ANALYSES] if isinstance(listed, list) else []
+    names = [raw.get("id") if isinstance(raw, dict) else None for raw in listed]
+    ids = dict.fromkeys(name for name in names if isinstance(name, str))
+    # Found before a row is filled in, so that a cell is never read as a look-up.
+    has_any = any("{{" in text for text in (source.text, *draft.overrides))
+    typed = {request for _, request in look_ups.requests(draft.data)} if has_any else set()
+    for index, (name, raw) in enumerate(zip(names, listed, strict=True)):
         at = ("analyses", index)
-        name = raw.get("id") if isinstance(raw, dict) else None
         if isinstance(name, str):
             if slug(name).casefold() in folded:
                 problems += source.place([Problem(f"{name!r} is taken; each must be unique", ("id",))], at)
-            seen.add(name)
             folded.add(slug(name).casefold())  # IDs are parts of references and of file names.
         with gathering(problems, source, at):
-            entry = _parse_entry(raw, at, registry, source)
+            entry = _parse_entry(raw, at, registry, source, ids, typed)
             entries.setdefault(entry.common.id, entry)
+    while members := look_ups.circle({name: entry.sources for name, entry in entries.items()}):
+        entry = entries.pop(members[0])
+        link = next(each for each in entry.look_ups if each.source == members[1 % len(members)])
+        problems += source.place([Problem(look_ups.circle_message(members), link.at)], entry.at)
     # What else is wrong on a line that was misread most likely follows from that.
     misread = {problem.line for problem in draft.problems}
     problems = [*draft.problems, *(problem for problem in problems if problem.line not in misread)]
-    invalid = frozenset(seen - entries.keys())
+    invalid = frozenset(ids.keys() - entries.keys())
     return Spec(source, draft.overrides, row, keys, entries, invalid, tuple(problems), draft.file_names)
 
 
@@ -124,7 +144,9 @@ def gathering(problems: list[Problem], source: Source, under: KeyPath = (), *at:
         problems += source.place(keyed, under)
 
 
-def _parse_entry(raw: Any, at: KeyPath, registry: Registry, source: Source) -> Entry:
+def _parse_entry(
+    raw: Any, at: KeyPath, registry: Registry, source: Source, ids: Collection[str], typed: Collection[str]
+) -> Entry:
     if not isinstance(raw, dict):
         raise InputError("an analysis is a mapping with the keys 'id' and 'plugin'")
     problems: list[Problem] = []
@@ -139,13 +161,25 @@ def _parse_entry(raw: Any, at: KeyPath, registry: Registry, source: Source) -> E
     if isinstance(name := raw.get("plugin"), str):
         with gathering(problems, source, at):
             analysis = _plugin(name, registry)
-            params = validate_params(analysis, keys)
+            links = tuple(
+                LookUp(place, *look_ups.split(request, ids, place))
+                for place, request in (look_ups.requests(keys) if typed else ())
+                if request in typed
+            )
+            keys, params = (keys, None) if links else validate_params(analysis, keys)
     else:
         near = [key for key in keys if did_you_mean(key, ["plugin"]).endswith("?")]
         problems += [Problem("unknown key; did you mean 'plugin'?", (key,)) for key in near]
     if problems:
         raise InputError(problems)
-    return Entry(at, common, analysis, keys, params, tuple(claims))
+    entry = Entry(at, common, analysis, keys, params, tuple(claims), links)
+    for check in common.accept.keys() - entry.check_titles.keys():
+        raise InputError(
+            f"there is no such check; {did_you_mean(check, entry.check_titles)}", ("accept", check)
+        )
+    if common.answer and not claims:
+        raise InputError("needs a claim, whose verdict chooses between holds and fails", ("answer",))
+    return entry
 
 
 def claim_texts(claim: Any) -> list[tuple[KeyPath, str]]:
@@ -157,14 +191,28 @@ def claim_texts(claim: Any) -> list[tuple[KeyPath, str]]:
 
 def _plugin(name: str, registry: Registry) -> Analysis[Any]:
     try:
-        return registry.get(name)
+        return registry.analysis(name)
     except InputError as error:
         raise InputError(str(error), at=("plugin",)) from None
 
 
-def validate_params(analysis: Analysis[Any], keys: dict[str, Any]) -> Any:
+def validate_params(
+    analysis: Analysis[Any], keys: dict[str, Any], validated: Mapping[str, Any] | None = None
+) -> tuple[dict[str, Any], Any]:
+    """The keys, with any name that a path split at a dot made whole, and their model.
+
+    `validated` holds those of the keys that are models already. A varied key of None is then unset.
+    """
+    given = keys if validated is None else {k: v for k, v in keys.items() if v is not None} | dict(validated)
     try:
-        return validate(analysis.params, keys, other_keys=CommonKeys.model_fields)
+        return keys, validate(analysis.params, given, other_keys=CommonKeys.model_fields)
+    except InputError as error:
+        for problem in error.problems:
+            if (whole := paths.rejoined(keys, problem.at)) is not None:
+                with suppress(InputError):
+                    return validate_params(analysis, whole, validated)
+                break
+        raise
     except ReportError:
         raise
     except Exception as error:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bayesreport.errors import InputError, KeyPath, Problem
+from bayesreport.base.errors import InputError, KeyPath, Problem
 
 ROW_LOOK_UP = re.compile(r"\{\{\s*row\.([^{}]+?)\s*\}\}")
 
@@ -31,12 +31,13 @@ def fill(data: Any, row: Row, problems: list[Problem], at: KeyPath = ()) -> Any:
     """`data` with the row's cells in place of its look-ups."""
     if isinstance(data, dict):
         live = _LIVE_KEYS if not at or (len(at) == 2 and at[0] == "analyses") else ()
-        return {
-            fill(key, row, problems, (*at, key)): (
-                value if key in live else fill(value, row, problems, (*at, key))
+        return type(data)(
+            (
+                fill(key, row, problems, (*at, key)),
+                value if key in live else fill(value, row, problems, (*at, key)),
             )
             for key, value in data.items()
-        }
+        )
     if isinstance(data, list):
         return [fill(item, row, problems, (*at, index)) for index, item in enumerate(data)]
     try:

@@ -11,9 +11,9 @@ from typing import Any
 
 import yaml
 
-from bayesreport import limits
-from bayesreport.decoding import decode
-from bayesreport.errors import InputError, KeyPath, Problem
+from bayesreport.base import limits
+from bayesreport.base.decoding import decode
+from bayesreport.base.errors import InputError, KeyPath, Problem
 from bayesreport.spec.loading import Loader
 
 SpecInput = str | PathLike[str] | Mapping[str, Any]

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from bayesreport.errors import InputError, KeyPath, Problem, did_you_mean, excerpt
+from bayesreport.base.errors import InputError, KeyPath, Problem, did_you_mean, excerpt
 
 M = TypeVar("M", bound=BaseModel)
 

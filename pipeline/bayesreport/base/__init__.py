@@ -1,0 +1,1 @@
+"""What every layer uses: errors, paths, limits, decoding, progress and worker processes."""

@@ -1,0 +1,1 @@
+"""One report or many, their files, rebuilds on change, and verification."""

@@ -1,0 +1,1 @@
+"""From a valid spec to its results: the graph of runs, verdicts, look-ups and provenance."""

@@ -1,0 +1,1 @@
+"""Tables of data, and a reader for each file format."""

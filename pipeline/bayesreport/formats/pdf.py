@@ -1,0 +1,154 @@
+"""HTML to a tagged PDF with attachments. Nothing is fetched: WeasyPrint sees only what it is handed."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+
+import bayesreport_templates
+from bayesreport.base.errors import ReportError
+
+RESULTS, SPEC, OVERRIDES = "results.json", "spec.yaml", "overrides.txt"
+# A fixed date, so that the same inputs give the same bytes.
+_NO_DATE = datetime(1980, 1, 1, tzinfo=UTC)
+_INSTALL_PANGO = {
+    "darwin": "brew install pango",
+    "win32": "pacman -S mingw-w64-ucrt-x86_64-pango (in MSYS2), "
+    "and set WEASYPRINT_DLL_DIRECTORIES to its bin folder",
+}
+_INSTALL_ON_LINUX = (
+    "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 (Debian, Ubuntu), "
+    "sudo dnf install pango (Fedora) or sudo pacman -S pango (Arch)"
+)
+
+
+class PangoMissing(ReportError):
+    """No PDF can be made on this machine. The other formats can."""
+
+
+@dataclass(frozen=True)
+class Pdf:
+    content: bytes
+    warnings: tuple[str, ...]
+
+
+def inputs_carried(provenance: Mapping[str, Any]) -> dict[str, bytes]:
+    """The attachments other than the results. They repeat the provenance, in a form that people can open."""
+    texts = {
+        SPEC: provenance["spec"]["text"],
+        OVERRIDES: "".join(f"{line}\n" for line in provenance["overrides"]),
+    }
+    return {name: text.encode() for name, text in texts.items() if text}
+
+
+def stand_in(anchor: str, width: float, height: float) -> bytes:
+    """An image of a figure's size that asks for the figure only when the page is painted, after layout."""
+    size = f'width="{width}" height="{height}"'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" '
+        f'viewBox="0 0 {width} {height}"><image href="figure:{anchor}" {size}/></svg>'
+    ).encode()
+
+
+def warm_up() -> None:
+    """What a worker loads while it waits for its first page."""
+    if sys.platform == "linux":
+        # WeasyPrint tries the library names of other systems first, and for each one ctypes runs any
+        # compiler and linker that it finds on the path.
+        path, os.environ["PATH"] = os.environ.get("PATH", ""), os.devnull
+        with suppress(PangoMissing):
+            _fonts()
+        os.environ["PATH"] = path
+    _fonts()
+    import ziamath  # noqa: F401
+
+
+@cache
+def _fonts() -> tuple[Any, Any]:
+    """Load WeasyPrint and the bundled fonts. Returns its font configuration and their style sheet."""
+    try:
+        with redirect_stdout(io.StringIO()):  # It prints advice of its own.
+            from weasyprint import CSS
+            from weasyprint.text.fonts import FontConfiguration
+    except OSError:
+        command = _INSTALL_PANGO.get(sys.platform, _INSTALL_ON_LINUX)
+        raise PangoMissing(
+            f"no PDF was written: it needs the Pango library. Install it with: {command}"
+        ) from None
+    files = {f"font:{file.name}": file for file in bayesreport_templates.FONTS.glob("*.ttf")}
+    fetcher = _fetcher((address, file.read_bytes()) for address, file in files.items())
+    fonts = FontConfiguration()
+    faces = bayesreport_templates.font_faces(".ttf", lambda file: f"font:{file.name}")
+    return fonts, CSS(string=faces, font_config=fonts, url_fetcher=fetcher)
+
+
+def _fetcher(resources: Iterable[tuple[str, bytes]]) -> Any:
+    """Serves data URIs, and these resources, waiting for each only when it is asked for."""
+    from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+    coming = iter(resources)
+    arrived: dict[str, bytes] = {}
+
+    class Fetcher(URLFetcher):  # type: ignore[misc]
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            if not url.startswith(("figure:", "font:")):
+                return super().fetch(url, headers)
+            while url not in arrived:
+                arrived.update([next(coming)])
+            return URLFetcherResponse(url, arrived[url])
+
+    return Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
+
+
+@contextmanager
+def _log_records() -> Iterator[list[logging.LogRecord]]:
+    records: list[logging.LogRecord] = []
+    handler = logging.Handler(logging.WARNING)
+    handler.emit = records.append  # type: ignore[method-assign, assignment]
+    logger = logging.getLogger("weasyprint")
+    logger.addHandler(handler)
+    try:
+        yield records
+    finally:
+        logger.removeHandler(handler)
+
+
+def render(page: str, attachments: Mapping[str, bytes], figures: Iterable[tuple[str, str]]) -> Pdf:
+    """`figures` gives the anchor and SVG of each figure. They may still be on their way."""
+    fonts, font_sheet = _fonts()
+    from weasyprint import HTML, Attachment
+    from weasyprint.urls import FatalURLFetchingError
+
+    fetcher = _fetcher((f"figure:{anchor}", svg.encode()) for anchor, svg in figures)
+    carried = [
+        Attachment(file_obj=io.BytesIO(content), name=name, created=_NO_DATE, modified=_NO_DATE)
+        for name, content in attachments.items()
+    ]
+    with _log_records() as records:
+        try:
+            document = HTML(string=page, url_fetcher=fetcher).render(
+                fonts, stylesheets=[font_sheet], pdf_tags=True
+            )
+            content = document.write_pdf(pdf_tags=True, attachments=carried)
+        except FatalURLFetchingError as error:
+            raise ReportError(
+                f"the PDF failed: {str(error)[:200]}; a report loads nothing from outside"
+            ) from None
+        except Exception as error:
+            raise ReportError(f"the PDF failed: {type(error).__name__}: {error}") from error
+    # A broken image is only logged, and would leave a hole in the page.
+    if errors := [record.getMessage()[-300:] for record in records if record.levelno >= logging.ERROR]:
+        raise ReportError(f"the PDF failed: {'; '.join(errors)}")
+    unfonted = [record for record in records if record.getMessage().startswith(".notdef")]
+    characters = sorted({record.getMessage().split('"', 1)[1][0] for record in unfonted})
+    warnings = [f"PDF: {record.getMessage()}" for record in records if record not in unfonted]
+    if characters:
+        listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in characters[:30])
+        warnings.append(f"no font on this system has {listed}; install one that does, such as Noto")
+    return Pdf(content, tuple(dict.fromkeys(warnings)))

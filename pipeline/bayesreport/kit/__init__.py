@@ -1,0 +1,1 @@
+"""What plugins share: `wording`, `plots` and `numerics`."""

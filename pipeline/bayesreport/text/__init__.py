@@ -1,0 +1,1 @@
+"""Messages and their catalogues, and numbers as a report prints them."""

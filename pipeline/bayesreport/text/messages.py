@@ -1,0 +1,115 @@
+"""Whole messages with named slots. They are translated, and their slots filled, when they are printed."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple, cast, get_args
+
+from bayesreport.base.errors import did_you_mean
+from bayesreport.text import language
+from bayesreport.text.numbers import Bound, Kind, show
+
+_SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}")
+# In formulas and code, braces need not be slots.
+_VERBATIM = re.compile(r"\$\$.*?\$\$|(?<!\\)\$(?=\S).*?(?<=\S)\$(?!\d)|`[^`]*`", re.DOTALL)
+_KINDS = get_args(Kind)
+
+
+class Plural(NamedTuple):
+    """A template in two forms, of which `number` chooses one: `Plural("{n} row", "{n} rows", 3)`."""
+
+    one: str
+    many: str
+    number: float
+
+
+def message(template: str) -> str:
+    """Marks a template that is kept for later, as in a table of them, so that translators find it."""
+    return template
+
+
+def translated(template: str) -> str:
+    return template and language.current().translations.gettext(template)
+
+
+class Text:
+    """A paragraph: Markdown with named slots, such as `Text("It is {p:chance}; see @fig-belief.", p=0.9)`.
+
+    A slot takes text, a number, a `Value` or another `Text`, and `{name:kind}` gives a number its kind.
+    Text in a slot is never read as markup. `@fig-NAME`, `@tbl-NAME` and `@eq-NAME` refer to the blocks
+    of the same analysis. A slot with no value, or of an unknown kind, is a ValueError.
+    """
+
+    def __init__(self, template: "str | Plural | Text", /, **slots: Any) -> None:
+        if isinstance(template, Text):
+            template, slots = "{text}", {"text": template}
+        self.template: str | Plural = template
+        self.slots: dict[str, Any] = slots
+        self._check()
+
+    def _check(self) -> None:
+        for form in self.template[:2] if isinstance(self.template, Plural) else [self.template]:
+            for name in slot_names(form) - self.slots.keys():
+                raise ValueError(f"the slot {{{name}}} has no value in {form!r}")
+
+    def _translated(self) -> str:
+        if isinstance(self.template, str):
+            return translated(self.template)
+        one, many, number = self.template
+        # gettext knows whole numbers alone, and 1.5 takes the form of many.
+        whole = abs(int(number)) if float(number).is_integer() else 2
+        return language.current().translations.ngettext(one, many, whole)
+
+    def fill(self, protect: Callable[[str], str] = str) -> str:
+        """The template with each slot's text, passed through `protect`, in its place."""
+
+        def slot_text(slot: re.Match[str]) -> str:
+            name, kind = slot.groups()
+            if name not in self.slots:
+                return slot[0]
+            value = self.slots[name]
+            if isinstance(value, Text):
+                return value.fill(protect)
+            printed = show(value, cast(Kind, kind or "number"))
+            if isinstance(printed, Bound):
+                printed = say("over {limit}" if printed.side == ">" else "under {limit}", limit=printed.limit)
+            return protect(printed)
+
+        return _SLOT.sub(slot_text, self._translated())
+
+    def __str__(self) -> str:
+        return self.fill()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.fill()!r})"
+
+
+class Verbatim(Text):
+    """Markdown that is no message of ours, such as an author's own: never translated, and braces stay."""
+
+    def _check(self) -> None:
+        pass
+
+    def _translated(self) -> str:
+        return str(self.template)
+
+
+@lru_cache(maxsize=4096)
+def slot_names(template: str) -> frozenset[str]:
+    """The slots that a template needs."""
+    slots = _SLOT.findall(_VERBATIM.sub("", template))
+    for name, kind in slots:
+        if kind and kind not in _KINDS:
+            raise ValueError(f"{{{name}:{kind}}} has an unknown kind; {did_you_mean(kind, _KINDS)}")
+    return frozenset(name for name, _ in slots)
+
+
+def say(template: str | Plural, /, **slots: Any) -> str:
+    """A message as plain text, for where a `Text` will not do, such as the label of an axis."""
+    return str(Text(template, **slots))
+
+
+def sentences(*texts: Text | None) -> Text:
+    """Whole sentences as one paragraph. None, and empty ones, are left out."""
+    slots = {f"s{index}": text for index, text in enumerate(texts) if text and text.template}
+    return Verbatim(" ".join(f"{{{name}}}" for name in slots), **slots)

@@ -1,0 +1,200 @@
+"""Numbers as a report prints them: digits follow the uncertainty, and nothing rounds to certainty."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from typing import Any, Literal
+
+Kind = Literal["text", "count", "number", "rate", "percent", "probability", "chance", "log10"]
+
+UNDEFINED = "undefined"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SPACE = "\u00a0"
+
+
+class Bound(str):
+    """A number printed as beyond a `limit`, such as > 99.99%. A sentence spells out its `side`."""
+
+    side: str
+    limit: str
+
+    @classmethod
+    def of(cls, side: str, limit: str) -> "Bound":
+        bound = cls(f"{side}{_SPACE}{limit}")
+        bound.side, bound.limit = side, limit
+        return bound
+
+
+@dataclass(frozen=True)
+class Value:
+    """A raw value and the way to print it. A pair is an interval; a list of pairs, one in pieces.
+
+    - `number`: three significant digits or, given an `uncertainty` (an sd), to its second digit.
+    - `rate`: a number in [0, 1] that gains digits rather than round to 0 or 1. `percent`: the same × 100.
+    - `probability`: prints as 0 or 1 only if it is that `int`, since a float may have been rounded
+      there. `chance`: the same as a percentage.
+    - `log10`: a logarithm, printed as the number it stands for, however large.
+
+    `digits` fixes the significant digits, whatever the kind would choose.
+    """
+
+    raw: Any
+    kind: Kind = "number"
+    uncertainty: float | None = None
+    digits: int | None = None
+
+    def __str__(self) -> str:
+        if self.digits and self.raw:
+            scale, sign = _scale(self.kind)
+            return _rounded(self.raw * scale, self.digits - 1 - _exponent(self.raw * scale)) + sign
+        return show(self.raw, self.kind, self.uncertainty)
+
+
+def _scale(kind: Kind) -> tuple[int, str]:
+    return (100, "%") if kind in ("percent", "chance") else (1, "")
+
+
+def exact(number: float, kind: Kind = "number") -> str:
+    """A number that someone typed, with all its digits. One that has no end, such as 1/3, gets three."""
+    digits = next(
+        (n for n in range(1, 13) if math.isclose(float(f"{number:.{n}g}"), number, rel_tol=1e-14)), 3
+    )
+    return str(Value(number, kind if kind == "percent" else "number", digits=digits))
+
+
+def telling(value: Value, others: Iterable[float]) -> Value:
+    """The value, with more digits if its own would put it on, or past, one of the others."""
+    raw = value.raw
+    apart = [other for other in others if not math.isclose(raw, other, rel_tol=1e-14)]
+    if value.kind == "log10" or not raw or math.isinf(raw):
+        return value
+
+    def tells(digits: int) -> bool:
+        rounded = round(raw, digits - 1 - _exponent(raw))
+        return all((rounded - other) / (raw - other) > 1e-6 for other in apart)
+
+    # No kind prints fewer digits than this, so a value that they tell apart needs no help.
+    usual = 1 + _exponent(raw) + _fewest_decimals(value)
+    if value.kind in ("probability", "chance") and (raw > 0.9999 or raw < 1e-4):
+        if not any(other > 0.9999 if raw > 0.5 else other < 1e-4 for other in apart if 0 < other < 1):
+            return value  # Printed as a bound, such as > 99.99%.
+    elif all(map(tells, range(usual, usual + 6))):
+        return value
+    if raw == 1:
+        return value
+    digits = next((n for n in range(max(usual, 1), 16) if tells(n) and float(f"{raw:.{n}g}") != 1), 16)
+    return replace(value, digits=digits)
+
+
+def _fewest_decimals(value: Value) -> int:
+    if value.kind in ("probability", "chance"):
+        return 3 if value.raw >= 0.01 else 1 - _exponent(value.raw)
+    return 0 if value.kind == "count" else _decimals(value.raw, value.uncertainty)
+
+
+def show(raw: Any, kind: Kind = "number", uncertainty: float | None = None) -> str:
+    """`raw` as text; see `Value`."""
+    if raw is None:
+        return UNDEFINED
+    if isinstance(raw, bool) or type(raw).__name__ == "bool":
+        return "yes" if raw else "no"
+    if not isinstance(raw, Real):
+        return str(raw) if isinstance(raw, str | Value) else _several(raw, kind, uncertainty)
+    number = float(raw)
+    if kind == "log10":
+        return _from_log10(number)
+    if math.isinf(number):
+        return "∞" if number > 0 else "−∞"
+    if kind in ("probability", "chance"):
+        return _probability(number, isinstance(raw, Integral), as_percent=kind == "chance")
+    # A number of no stated kind may be a probability too.
+    if kind == "rate" or (0.999 < number < 1 and not uncertainty):
+        return _short_of(1, number, uncertainty)
+    if kind == "percent":
+        return _short_of(100, number * 100, uncertainty and uncertainty * 100, "%")
+    if number.is_integer() and abs(number) < 1e15 and (kind == "count" or not uncertainty):
+        return fixed(number, 0)
+    return _rounded(number, _decimals(number, uncertainty))
+
+
+def _several(raw: Iterable[Any], kind: Kind, uncertainty: float | None) -> str:
+    items = list(raw)
+    if len(items) == 2 and all(isinstance(item, Real) for item in items):
+        width = abs(items[1] - items[0])
+        spread = uncertainty or (width / 4 if math.isfinite(width) and kind != "count" else None)
+        return " to ".join(show(item, kind, spread) for item in items)
+    return (" and " if len(items) == 2 else ", ").join(show(item, kind, uncertainty) for item in items)
+
+
+def _exponent(number: float) -> int:
+    return math.floor(math.log10(abs(number)))
+
+
+def _decimals(number: float, uncertainty: float | None) -> int:
+    if uncertainty and math.isfinite(uncertainty):
+        return 1 - _exponent(float(f"{uncertainty:.1e}"))
+    if number == 0:
+        return 0
+    decimals = 2 - _exponent(float(f"{number:.2e}"))
+    # A number that is exact in fewer digits, such as 0.5, is printed as it is.
+    while decimals > 0 and round(number, decimals - 1) == number:
+        decimals -= 1
+    return max(decimals, 0) if abs(number) < 1e9 else decimals
+
+
+def fixed(number: float, decimals: int) -> str:
+    return f"{round(number, decimals):z,.{max(decimals, 0)}f}".replace("-", "−")
+
+
+def _power(mantissa: str, exponent: int) -> str:
+    return f"{mantissa}{_SPACE}×{_SPACE}10{str(exponent).translate(_SUPERSCRIPTS)}".replace("-", "−")
+
+
+def _rounded(number: float, decimals: int) -> str:
+    rounded = round(number, decimals)
+    if rounded == 0:
+        return fixed(0, decimals if decimals <= 6 else 0)
+    if 1e-4 <= abs(rounded) < 1e9:
+        return fixed(number, decimals)
+    mantissa, exponent = f"{rounded:.{min(max(_exponent(rounded) + decimals, 0), 15)}e}".split("e")
+    return _power(mantissa, int(exponent))
+
+
+def _short_of(whole: int, number: float, uncertainty: float | None, sign: str = "") -> str:
+    if number in (0, whole):
+        return fixed(number, 0) + sign
+    decimals = max(_decimals(number, uncertainty), 0)
+    if round(number, decimals) == 0:
+        decimals = 1 - _exponent(number)
+    for places in range(decimals, decimals + 5):
+        if round(number, places) != whole:
+            return _rounded(number, places) + sign
+    return Bound.of(">", fixed(whole - 10.0**-places, places) + sign)
+
+
+def _probability(number: float, certain: bool, as_percent: bool) -> str:
+    whole, sign, places = (100, "%", 1) if as_percent else (1, "", 3)
+    if certain:
+        return fixed(number * whole, 0) + sign
+    if number > 0.9999:
+        return Bound.of(">", fixed(0.9999 * whole, places + 1) + sign)
+    if as_percent and number < 1e-4:
+        return Bound.of("<", fixed(0.01, 2) + sign)
+    if number < 1e-300:
+        return Bound.of("<", "10⁻³⁰⁰")
+    if number > 0.999:
+        places += 1
+    elif number < 0.01:
+        places = 1 - _exponent(number * whole)
+    return _rounded(number * whole, places) + sign
+
+
+def _from_log10(logarithm: float) -> str:
+    if math.isinf(logarithm):
+        return "∞" if logarithm > 0 else "0"
+    if -4 <= logarithm < 6:
+        return show(float(f"{10**logarithm:.2e}"))
+    exponent = math.floor(logarithm)
+    mantissa, carry = f"{10 ** (logarithm - exponent):.1e}".split("e")
+    return _power(mantissa, exponent + int(carry))
