@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from bayesreport.contract.abilities import Checks, Densities, Event, Overrides
 from bayesreport.contract.context import Context
