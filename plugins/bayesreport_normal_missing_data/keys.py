@@ -69,6 +69,7 @@ class MeanPrior(Params):
 
     mean: tuple[Measure, ...] | Measure = Field(description="The centre for each variable, or one for all.")
     covariance: Matrix | Spread = Field(description="How uncertain those means are.")
+    variables: Names | None = Field(None, description="Their names, if they are in another order or more.")
 
 
 class CovariancePrior(Params):
@@ -159,9 +160,15 @@ class Keys(Params):
     def mean_prior(self) -> NormalPrior | None:
         if isinstance(self.prior, str):
             return None
-        size = len(self.names)
-        mean = vector(self.prior.mean, size, ("prior", "mean"))
-        return NormalPrior(mean, covariance_matrix(self.prior.covariance, size, ("prior", "covariance")))
+        own = self.prior.variables or self.names
+        if len(own) == len(self.names) and set(own).isdisjoint(self.names):
+            own = self.names  # The same variables under other names.
+        if lacking := [name for name in self.names if name not in own]:
+            raise InputError(f"says nothing of the variable {lacking[0]!r}", ("prior",))
+        mean = vector(self.prior.mean, len(own), ("prior", "mean"))
+        covariance = covariance_matrix(self.prior.covariance, len(own), ("prior", "covariance"))
+        order = [own.index(name) for name in self.names]
+        return NormalPrior(mean[order], covariance[order][:, order])
 
     def wishart(self) -> InverseWishart:
         given, size = self.covariance_prior, len(self.names)

@@ -47,8 +47,17 @@ def estimates(study: Study) -> Values:
 
     return {
         "posterior": posterior,
+        "as_prior": lambda: _as_prior(study),
         "contrasts": {name: partial(contrast, name) for name in study.keys.contrasts},
     }
+
+
+def _as_prior(study: Study) -> Values | None:
+    """The normal distribution with the posterior's mean and covariance, if those exist."""
+    if not study.posterior or (study.draws and study.draws.tails.min() <= 2):
+        return None
+    means = [study.belief(study.variable(name)).mean for name in study.names]
+    return {"variables": study.names, "mean": means, "covariance": study.posterior.covariance}
 
 
 def _by_variable(study: Study, value: Callable[[Estimand], Any]) -> Values:

@@ -11,6 +11,8 @@ QUANTITIES = {
     "posterior.eti.*": Quantity("credible interval for the mean of {0}", sd="posterior.sd.{0}"),
     "posterior.covariance": Quantity("posterior covariance of the means"),
     "posterior.covariance.*": Quantity("posterior covariance of the means at position {0}"),
+    "as_prior": Quantity("posterior as a prior"),
+    "as_prior.*": Quantity("posterior as a prior"),
     "contrasts.*.mean": Quantity("estimate of {0}", sd="contrasts.{0}.sd"),
     "contrasts.*.median": Quantity("posterior median of {0}", sd="contrasts.{0}.sd"),
     "contrasts.*.sd": Quantity("posterior sd of {0}"),

@@ -125,3 +125,15 @@ def test_file_gives_what_the_same_rows_give_inline(analyse, tmp_path):
         "  data: {file: gaps.csv, columns: [x0, x1], missing: [-99]}\n"
     )
     assert bayesreport.run(tmp_path / "spec.yaml").analyses["a"].values == analyse(GAPPY, covariance=PAIR)
+
+
+def test_posterior_as_the_next_prior_equals_one_analysis_of_all_rows(spec, analyse, sample):
+    """The second analysis lists its columns in another order."""
+    rows, stated = sample(12, 2, 0.2) + np.array([0, 10]), {"sd": 1, "correlation": 0.6}
+    chain = spec(rows[:6], covariance=stated)
+    second = spec(rows[6:, ::-1], id="b", covariance=stated, prior="{{ a.as_prior }}")["analyses"][0]
+    second["data"]["columns"] = ["x1", "x0"]
+    chain["analyses"].append(second)
+    found, whole = bayesreport.run(chain).analyses["b"].values, analyse(rows, covariance=stated)
+    for summary in ("mean", "sd"):
+        assert found["posterior"][summary] == pytest.approx(whole["posterior"][summary])
