@@ -3,6 +3,7 @@
 from bayesreport import Analysis, Context, Result, hookimpl
 from bayesreport_conjugate_beta import abilities
 from bayesreport_conjugate_beta.checks import standard_checks
+from bayesreport_conjugate_beta.design import labels as design
 from bayesreport_conjugate_beta.keys import BetaKeys
 from bayesreport_conjugate_beta.labels import KEY_LABELS, QUANTITIES
 from bayesreport_conjugate_beta.report import blocks
@@ -22,7 +23,8 @@ claim: test.prob_above > 0.95     # what the report is to confirm or deny
 def run(keys: BetaKeys, context: Context) -> Result:
     study = Study.of(keys, context)
     values = values_of(study)
-    return Result(values, lambda: blocks(Facts(study, values)))
+    result = Result(values, lambda: blocks(Facts(study, values)))
+    return study.design.added_to(result) if study.design else result
 
 
 @hookimpl
@@ -36,6 +38,8 @@ def bayesreport_analysis() -> Analysis[BetaKeys]:
         example=EXAMPLE,
         quantities=QUANTITIES,
         key_labels=KEY_LABELS,
+        check_titles=design.CHECK_TITLES,
+        changes=design.CHANGES,
         standard_checks=standard_checks,
         densities=abilities.densities,
         power_scaling=abilities.power_scaling,

@@ -101,7 +101,7 @@ def power_scaling(keys: BetaKeys, context: Context, prior_power: float, likeliho
     arm, control = scaled[0], scaled[1] if study.control else None
     # A design and a sequence are made of whole trials, which a power would break.
     arm.data.order = None
-    values = values_of(Study(keys.model_copy(update={"design": None}), arm, control))
+    values = values_of(Study(keys, arm, control))
     if any(isinstance(each.prior, Tempered) or each.prior is each.posterior for each in scaled):
         values = _without_components(values, keys, arm)
     elif likelihood_power != 1:

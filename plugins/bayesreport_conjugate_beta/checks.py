@@ -19,23 +19,20 @@ _OPPOSING_TRIALS = 10
 
 def standard_checks(keys: BetaKeys, context: Context) -> Checks:
     study = Study.of(keys, context)
-    return Checks(_tracked(study), dict(_scenarios(study)), list(_searches(study, context)))
+    checks = Checks(_tracked(study), dict(_scenarios(study)), list(_searches(study, context)))
+    return study.design.sensitivity(checks) if study.design else checks
 
 
 def _tracked(study: Study) -> list[str]:
-    keys, trials = study.keys, study.arm.data.trials
-    if keys.design and not trials:
-        return [
-            "design.trials" if keys.design.power else "design.critical_successes",
-            "design.false_positive_rate",
-            "design.assurance",
-        ]
+    keys, design = study.keys, study.design
+    if design and not design.has_data:
+        return design.tracked()
     wanted = {
         "posterior.mean": True,
         "difference.prob_positive": keys.control,
         "test.prob_below" if keys.test and keys.test.alternative == "less" else "test.prob_above": keys.test,
         "rope.probability": keys.rope,
-        "design.predictive_probability": keys.design and trials < study.sizes[0],
+        **dict.fromkeys(design.tracked() if design else [], True),
         "predictive.prob_at_least": keys.predict and keys.predict.at_least is not None,
     }
     return [path for path, applies in wanted.items() if applies][:3]
@@ -52,8 +49,8 @@ def _centre(study: Study) -> float:
     keys = study.keys
     if keys.test and 0 < keys.test.value < 1:
         return keys.test.value
-    if keys.design:
-        return keys.design.threshold
+    if study.design and study.design.threshold:
+        return study.design.threshold
     return _rounded((study.control.posterior if study.control else study.arm.prior).mean())
 
 
@@ -82,7 +79,7 @@ def _reweighed(prior: Mixture, factor: float) -> dict[str, Any]:
 
 
 def _scenarios(study: Study) -> Iterator[tuple[str, Overrides]]:
-    arm, design, centre = study.arm, study.keys.design, _centre(study)
+    arm, design, centre = study.arm, study.design, _centre(study)
     yield "Weaker prior", _instead(_reweighed(arm.prior, 1 / _FACTOR))
     yield "Stronger prior", _instead(_reweighed(arm.prior, _FACTOR))
     # It leans as far to one side of the centre as the result does to the other, and at least by odds of 2.

@@ -1,6 +1,7 @@
 """What the values and keys are called in a report."""
 
 from bayesreport import Quantity
+from bayesreport_conjugate_beta.design import labels as design
 
 
 def _belief(path: str, name: str, of: str) -> dict[str, Quantity]:
@@ -80,23 +81,7 @@ QUANTITIES = {
     **_effect("difference", "difference from the control's rate", "difference.sd"),
     **_effect("ratio", "ratio to the control's rate"),
     **_effect("odds_ratio", "odds ratio against the control"),
-    "design.trials": Quantity("number of trials in the study", "count"),
-    "design.trials_stable": Quantity("number of trials from which the power stays at its target", "count"),
-    "design.critical_successes": Quantity("number of successes at the decision boundary", "count"),
-    "design.false_positive_rate": Quantity("probability of a false success", "probability"),
-    "design.power": Quantity("probability of success at a true rate of {design.power.rate}", "probability"),
-    **{
-        f"design.success_probability.{index}": Quantity(
-            f"probability of success at a true rate of {{design.rates.{index}}}", "probability"
-        )
-        for index in range(10)
-    },
-    "design.success_probability.*": Quantity(
-        "probability of success at the rate in position {0}", "probability"
-    ),
-    "design.assurance": Quantity("probability of success averaged over the prior", "probability"),
-    "design.predictive_probability": Quantity("probability that the study ends in success", "probability"),
-    "design.success": Quantity("whether the study met its goal", "text"),
+    **design.QUANTITIES,
     **_belief("groups.*.posterior", "posterior", "the rate in {0}"),
     "groups.*.test.prob_above": Quantity(
         "probability that the rate in {0} is above {test.value}", "probability"
@@ -131,10 +116,5 @@ KEY_LABELS = {
     "test.value": "rate to compare with",
     "predict.trials": "number of future trials",
     "predict.at_least": "number of future successes",
-    "design.trials": "number of trials in the study",
-    "design.above": "rate to exceed",
-    "design.below": "rate to stay under",
-    "design.probability": "probability needed for success",
-    "design.power.rate": "true rate assumed",
-    "design.power.at_least": "power wanted",
+    **design.KEY_LABELS,
 }

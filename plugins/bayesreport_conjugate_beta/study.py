@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from bayesreport import Context, InputError
-from bayesreport_conjugate_beta.keys import SIZE_SEARCH_LIMIT, ArmKeys, BetaKeys
+from bayesreport import Context
+from bayesreport_conjugate_beta.design.trial import Trial
+from bayesreport_conjugate_beta.keys import ArmKeys, BetaKeys
 from bayesreport_conjugate_beta.maths.comparison import Comparison
-from bayesreport_conjugate_beta.maths.design import Plan, Rule
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.observations import At, Observed, observe
 from bayesreport_conjugate_beta.prior_keys import Parts, parts_of
@@ -60,51 +60,19 @@ class Arm:
 class Study:
     """An arm, perhaps a control, and perhaps a design."""
 
-    def __init__(self, keys: BetaKeys, arm: Arm, control: Arm | None) -> None:
+    def __init__(self, keys: BetaKeys, arm: Arm, control: Arm | None, design: Trial | None = None) -> None:
         self.keys = keys
         self.arm = arm
         self.control = control
+        self.design = design
 
     @classmethod
     def of(cls, keys: BetaKeys, context: Context) -> "Study":
         control = Arm.of(keys.control, context, ("control", "data")) if keys.control else None
-        study = cls(keys, Arm.of(keys, context, ("data",)), control)
-        if keys.design and keys.design.trials and study.arm.data.trials > keys.design.trials:
-            raise InputError(
-                f"must be at least the {study.arm.data.trials} trials that the data already hold; "
-                f"got {keys.design.trials}",
-                ("design", "trials"),
-            )
-        return study
+        arm = Arm.of(keys, context, ("data",))
+        return cls(keys, arm, control, Trial(keys, arm, control, context) if keys.design else None)
 
     @cached_property
     def comparison(self) -> Comparison:
         assert self.control
         return Comparison(self.arm.posterior, self.control.posterior)
-
-    @cached_property
-    def rule(self) -> Rule:
-        design = self.keys.design
-        assert design
-        return Rule(self.arm.prior, design.threshold, design.probability, design.upper)
-
-    @cached_property
-    def sizes(self) -> tuple[int, int | None]:
-        """The design's trials and, if they were searched for, the size from which the power stays."""
-        design = self.keys.design
-        assert design
-        if not design.power:
-            return design.trials or 0, None
-        first, stable = self.rule.sizes(design.power.rate, design.power.at_least, SIZE_SEARCH_LIMIT)
-        if first is None:
-            raise InputError(
-                f"no study within the limit of {SIZE_SEARCH_LIMIT:,} trials has a power of "
-                f"{design.power.at_least:g} at a rate of {design.power.rate:.12g}; "
-                f"choose a rate further from {design.threshold:.12g}",
-                ("design", "power"),
-            )
-        return first, stable
-
-    @cached_property
-    def plan(self) -> Plan:
-        return Plan(self.rule, self.sizes[0])

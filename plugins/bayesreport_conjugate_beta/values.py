@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bayesreport_conjugate_beta.groups import group_values
-from bayesreport_conjugate_beta.keys import BetaKeys, Design, PointTest, Prediction
+from bayesreport_conjugate_beta.keys import BetaKeys, PointTest, Prediction
 from bayesreport_conjugate_beta.maths import beta, evidence
 from bayesreport_conjugate_beta.maths.comparison import Comparison, Effect
 from bayesreport_conjugate_beta.maths.counts import Predictive
@@ -32,8 +32,8 @@ def values_of(study: Study) -> Values:
     if control := study.control:
         values["control"] = lambda: _arm(control, keys.level)
         values.update(_effects(study.comparison, keys.level))
-    if design := keys.design:
-        values["design"] = _design(study, design)
+    if study.design:
+        values["design"] = study.design.values()
     if arm.data.groups:
         values["groups"] = lambda: group_values(arm, keys)
     if arm.data.order is not None:
@@ -139,27 +139,6 @@ def _effects(comparison: Comparison, level: float) -> Values:
         **quantiles("difference"),
     }
     return {"difference": difference, "ratio": quantiles("ratio"), "odds_ratio": quantiles("odds_ratio")}
-
-
-def _design(study: Study, design: Design) -> Values:
-    (trials, stable), data = study.sizes, study.arm.data
-    return {
-        "trials": trials,
-        "trials_stable": stable,
-        "critical_successes": lambda: study.plan.critical_successes,
-        "false_positive_rate": lambda: study.plan.success_probability(design.threshold),
-        "power": lambda: design.power and study.plan.success_probability(design.power.rate),
-        "success_probability": lambda: [study.plan.success_probability(rate) for rate in design.rates],
-        "assurance": lambda: study.plan.predictive_probability(0, 0),
-        "predictive_probability": lambda: (
-            study.plan.predictive_probability(data.successes, data.failures)
-            if data.trials <= trials
-            else None
-        ),
-        "success": lambda: (
-            bool(study.rule.is_met(data.successes, data.failures)) if data.trials >= trials else None
-        ),
-    }
 
 
 def _path(arm: Arm, level: float) -> Values:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from bayesreport import Block
 from bayesreport_conjugate_beta.report import (
     arms,
-    design,
     evidence,
     findings,
     groups,
@@ -29,8 +28,8 @@ def blocks(facts: Facts) -> Iterator[Block]:
         yield from evidence.point_test(facts, keys.test)
     if facts.study.control:
         yield from arms.comparison(facts, facts.study.control)
-    if keys.design:
-        yield from design.design(facts, keys.design)
+    if facts.study.design:
+        yield from facts.study.design.blocks()
     if keys.predict:
         yield from prediction.prediction(facts, keys.predict)
     yield from prediction.prior_checks(facts)

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator
 
-from bayesreport import Finding, Text, Value, sentences
-from bayesreport_conjugate_beta.keys import Design
-from bayesreport_conjugate_beta.report.design import boundary, verdict
-from bayesreport_conjugate_beta.report.facts import Facts, outcome, percent, trials
+from bayesreport import Block, Finding, Text, Value, sentences
+from bayesreport_conjugate_beta.report.facts import Facts, outcome, percent
 
 
-def findings(facts: Facts) -> Iterator[Finding]:
-    design = facts.keys.design
+def findings(facts: Facts) -> Iterator[Block]:
+    design = facts.study.design
     rate = sentences(_estimate(facts), _test(facts), _rope(facts), _groups(facts), _conflict(facts))
-    decision = sentences(_comparison(facts), _design(facts, design) if design else None, _prediction(facts))
+    decision = sentences(_comparison(facts), _prediction(facts))
     # A plan is about its study, so what the prior alone says comes second.
-    for text in (decision, rate) if design and not facts.arm.data.trials else (rate, decision):
+    if design and not design.has_data:
+        yield from design.findings()
+    for text in (rate, decision):
         if text.slots:
             yield Finding("{text}", text=text)
+    if design and design.has_data:
+        yield from design.findings()
 
 
 def _estimate(facts: Facts) -> Text:
@@ -130,41 +132,6 @@ def _comparison(facts: Facts) -> Text | None:
         ),
         Text("The control's data conflict with what was believed beforehand.")
         if facts.conflicts("control.")
-        else None,
-    )
-
-
-def _design(facts: Facts, design: Design) -> Text:
-    if facts.arm.data.trials:
-        return verdict(facts, design)
-    if facts["design.critical_successes"] is None:
-        return boundary(facts, design)
-    chances = [(design.power.rate, facts["design.power"])] if design.power else []
-    chances += zip(design.rates, facts["design.success_probability"], strict=True)
-    hoped = [(rate, chance) for rate, chance in chances if design.is_goal(rate)]
-    stable = facts["design.trials_stable"]
-    return sentences(
-        Text(
-            "It takes {trials} for the chance of success to reach {power} when the true rate is {rate}.",
-            power=percent(design.power.at_least),
-            rate=percent(design.power.rate),
-            trials=trials(facts["design.trials"]),
-        )
-        if design.power
-        else None,
-        Text("Some larger studies fall short, but none from {trials} on.", trials=trials(stable))
-        if stable and stable > facts["design.trials"]
-        else None,
-        boundary(facts, design),
-        Text(
-            "If the true rate is {rate}, the chance of a false success is {p:chance}.",
-            rate=percent(design.threshold),
-            p=facts["design.false_positive_rate"],
-        ),
-        Text(
-            "If it is {rate}, the chance of success is {p:chance}.", rate=percent(hoped[0][0]), p=hoped[0][1]
-        )
-        if hoped
         else None,
     )
 

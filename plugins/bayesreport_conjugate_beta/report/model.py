@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from bayesreport import Block, Column, Formula, Heading, Methods, Table, Text, Topic, sentences
-from bayesreport_conjugate_beta.keys import SIZE_SEARCH_LIMIT
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.prior_keys import MeanSd, MeanStrength, Quantiles, parts_of
 from bayesreport_conjugate_beta.report.facts import (
@@ -135,10 +134,7 @@ def methods(facts: Facts) -> Methods:
         method=sentences(
             Text("Conjugate updating in closed form; intervals by root finding."),
             Text("The arms are compared by adaptive Gauss–Legendre integration.") if control else None,
-            Text("The design's error rates are exact binomial tails.") if keys.design else None,
-            Text("Every study size up to {limit:count} is accounted for.", limit=SIZE_SEARCH_LIMIT)
-            if keys.design and keys.design.power
-            else None,
+            facts.study.design.method() if facts.study.design else None,
         ),
         error="Nothing is drawn at random. Numerical error is below one part in a million.",
         covers=covers,

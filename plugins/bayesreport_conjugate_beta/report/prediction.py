@@ -100,7 +100,7 @@ def _prior_check(facts: Facts, arm: Arm, prefix: str) -> Iterator[Block]:
             else "A uniform prior makes every count equally probable, so no data can conflict with it."
         )
         return
-    size = seen.trials or (facts["design.trials"] if facts.keys.design else _ILLUSTRATION_TRIALS)
+    size = seen.trials or (facts.study.design.trials if facts.study.design else _ILLUSTRATION_TRIALS)
     expected = Predictive(arm.prior, size)
     ends = facts[f"{prefix}prior_predictive.eti"] if seen.trials else expected.interval(facts.keys.level)
     is_drawn = not facts.is_vague(prefix)

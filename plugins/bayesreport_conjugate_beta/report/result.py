@@ -160,9 +160,9 @@ def _summary_table(facts: Facts) -> Table:
 
 
 def _belief_figure(facts: Facts) -> Figure:
-    keys, has_data = facts.keys, facts.arm.data.trials
+    keys, design, has_data = facts.keys, facts.study.design, facts.arm.data.trials
     line = figures.Line("Posterior" if has_data else "Prior", facts.arm.posterior, "C0", "-")
-    value = keys.test.value if keys.test else keys.design.threshold if keys.design else None
+    value = keys.test.value if keys.test else design.threshold if design else None
     draw, note = figures.with_interval(line, facts["posterior.eti"], facts.level, value, keys.rope)
     caption = "The posterior and its {level} interval." if has_data else "The prior and its {level} interval."
     return Figure(

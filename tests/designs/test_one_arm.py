@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from bayesreport_conjugate_beta.maths.design import Rule
+from bayesreport_conjugate_beta.design.maths.one_arm import Rule
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 
 RULE = {"above": 0.2, "probability": 0.95}

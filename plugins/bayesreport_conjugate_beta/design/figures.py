@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bayesreport import Draw
-from bayesreport_conjugate_beta.maths.design import Plan, Rule
+from bayesreport_conjugate_beta.design.maths.one_arm import Plan, Rule
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.maths.numerics import Array
 from bayesreport_conjugate_beta.report import curves
