@@ -15,7 +15,9 @@ from .contract.abilities import Curve as Curve
 from .contract.abilities import Densities as Densities
 from .contract.abilities import Event as Event
 from .contract.abilities import Overrides as Overrides
+from .contract.abilities import Scenario as Scenario
 from .contract.abilities import Search as Search
+from .contract.abilities import Subject as Subject
 from .contract.abilities import Unavailable as Unavailable
 from .contract.analysis import Analysis as Analysis
 from .contract.analysis import Change as Change

@@ -91,6 +91,6 @@ def _use_abilities(run: AnalysisRun) -> None:
     with suppress(Unavailable):
         checks = run.standard_checks()
         starts = [search.overrides(search.start) for search in checks.searches]
-        for overrides in [{}, *checks.scenarios.values(), *starts]:
+        for overrides in [{}, *(each.overrides for each in checks.described.values()), *starts]:
             for path in checks.track:
                 run.vary(overrides).value(path)

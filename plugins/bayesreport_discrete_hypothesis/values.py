@@ -1,6 +1,7 @@
 """The values that an analysis returns, and what each is called."""
 
 import math
+import sys
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
@@ -13,6 +14,7 @@ from bayesreport_discrete_hypothesis.study import Outcome, Study
 QUANTITIES = {
     "prior.*": Quantity("prior probability of “{0}”", "probability"),
     "posterior.*": Quantity("probability of “{0}”", "probability"),
+    "as_prior.*": Quantity("probability of “{0}”", "probability"),
     "log10_posterior.*": Quantity("base-10 logarithm of the probability of “{0}”"),
     "exact.*": Quantity("exact probability of “{0}”", "text"),
     "steps.*.posterior.*": Quantity("probability of “{1}” after evidence.{0}", "probability"),
@@ -54,6 +56,7 @@ def belief_values(study: Study) -> dict[str, Any]:
     values: dict[str, Any] = {
         "prior": lambda: _named(study, study.prior),
         "posterior": lambda: _named(study, study.posterior),
+        "as_prior": lambda: _named(study, _as_prior(study)),
         "log10_posterior": lambda: _named(study, (belief.log_posterior / math.log(10)).tolist()),
         "most_probable": lambda: study.names[belief.leaders[0]] if len(belief.leaders) == 1 else None,
         "log10_bayes_factor": lambda: _named(study, study.log10_bayes_factors),
@@ -98,6 +101,12 @@ def action_after(study: Study, outcome: Outcome) -> str | None:
 
 def _named(study: Study, values: Iterable[Any]) -> dict[str, Any]:
     return dict(zip(study.names, values, strict=True))
+
+
+def _as_prior(study: Study) -> Iterable[float]:
+    """A probability that has underflowed to 0 would rule its hypothesis out for good."""
+    pairs = zip(study.posterior, study.belief.log_posterior, strict=True)
+    return (max(p, sys.float_info.min) if log > -math.inf else 0 for p, log in pairs)
 
 
 def _written(fraction: Fraction | None) -> str | None:

@@ -43,7 +43,8 @@ def conduct(keys: Keys, context: Context) -> Study:
     run = context.study(keys.target)
     checks = standard.checks(run) if keys.asks_for_standard or not keys.track else Checks([])
     target = Target(run, _tracked(keys, run, checks))
-    given = checks.scenarios if keys.asks_for_standard else keys.scenarios or {}
+    offered = {name: each.overrides for name, each in checks.described.items()}
+    given = offered if keys.asks_for_standard else keys.scenarios or {}
     scenarios, problems = _try_scenarios(target, given, context)
     refused = [name for name in given if name not in {scenario.name for scenario in scenarios}]
     if keys.asks_for_standard:

@@ -47,6 +47,7 @@ def asked_for(target: Target, keys: Tipping, context: Context) -> Sweep:
     ]
     if twin := _standard_twin(target.run, search):
         search = replace(search, label=twin.label, stated=twin.stated, condition=twin.condition)
+        search = replace(search, sentence=twin.sentence)
     found = sweep(target, search, attempt, context, keys.steps)
     assert found
     return replace(found, proviso=", ".join(settings)) if settings and not twin else found

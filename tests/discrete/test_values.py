@@ -5,6 +5,8 @@ from fractions import Fraction
 
 import pytest
 
+import bayesreport
+
 EVEN = {"a": 0.5, "b": 0.5}
 
 
@@ -123,3 +125,17 @@ def test_a_cost_that_all_actions_share_changes_nothing(analyse):
     loss = {"x": {"a": 1e15 + 2, "b": 1e15}, "y": {"a": 1e15, "b": 1e15 + 1}}
     decision = analyse(prior=EVEN, loss=loss).values["decision"]
     assert (decision["action"], decision["evpi"]) == ("y", 0.5)
+
+
+def test_a_chain_of_two_analyses_equals_one_with_all_the_evidence(analyse, mouse):
+    first = {"id": "coat", "plugin": "discrete-hypothesis", **mouse, "evidence": mouse["evidence"][:1]}
+    second = {**first, "id": "pups", "prior": "{{ coat.as_prior }}", "evidence": mouse["evidence"][1:]}
+    chained = bayesreport.run({"title": "Chain", "analyses": [first, second]}).analyses["pups"]
+    assert chained.values["posterior"] == pytest.approx({"BB": 64 / 65, "Bb": 1 / 65, "bb": 0})
+
+
+def test_as_prior_rules_out_only_what_is_impossible(analyse):
+    evidence = [{"likelihood": {"a": 1, "b": 1e-200, "c": 0}, "times": 2}]
+    prior = analyse(prior="uniform", evidence=evidence).values["as_prior"]
+    assert (prior["a"], prior["c"]) == (1, 0)
+    assert 0 < prior["b"] < 1e-300

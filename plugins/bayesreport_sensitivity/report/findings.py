@@ -42,6 +42,10 @@ def _sweeps(sweeps: list[Sweep], target: Target) -> Iterator[Finding]:
         elif not contrary:
             unmoved.append(sweep)
         for span in _nearest_first(contrary, sweep)[:_SPANS_TOLD]:
+            upward, downward = span is sweep.spans[-1], span is sweep.spans[0]
+            if sweep.search.sentence and upward != downward:
+                yield Finding(sweep.search.sentence(span.low if upward else span.high, upward, holds))
+                continue
             yield Finding((_WOULD_ALSO if told else _WOULD)[holds], condition=_condition(sweep, span))
             told = True
         if len(contrary) > _SPANS_TOLD:
