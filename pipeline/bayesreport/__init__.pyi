@@ -54,8 +54,10 @@ from .contract.params import Word as Word
 from .contract.params import read_number as read_number
 from .contract.result import Quantity as Quantity
 from .contract.result import Result as Result
+from .contract.rows import BinaryOutcomes as BinaryOutcomes
 from .contract.rows import Labels as Labels
 from .contract.rows import Rows as Rows
+from .contract.table_keys import OutcomeKeys as OutcomeKeys
 from .contract.table_keys import TableSource as TableSource
 from .testing import check_plugin as check_plugin
 from .text.messages import Plural as Plural

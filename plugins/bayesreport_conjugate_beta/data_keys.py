@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from bayesreport import Count, InputError, Name, Params, TableSource
+from bayesreport import Count, InputError, Name, OutcomeKeys, Params, TableSource
 
 TRIALS_LIMIT = 10**12
 GROUP_LIMIT = 100_000
@@ -43,16 +43,7 @@ class Failures(Params):
         return self
 
 
-class Labelled(Params):
-    success: Name | Annotated[list[Name], Field(min_length=1)] = Field(
-        description="The label of a success, or a list of them."
-    )
-    failure: Name | list[Name] | None = Field(
-        None, description="The labels of failures. Needed if there are several, or no successes in a table."
-    )
-
-
-class OutcomeSequence(Labelled):
+class OutcomeSequence(OutcomeKeys):
     sequence: str | list[Name] = Field(description="Outcomes in order: letters as in TTHT, or a list.")
 
 
@@ -62,7 +53,7 @@ class GroupedTable(TableSource):
     by: Name | None = Field(None, description="A column whose labels split the rows into groups.")
 
 
-class OutcomeTable(GroupedTable, Labelled):
+class OutcomeTable(GroupedTable, OutcomeKeys):
     column: Name = Field(description="The column of outcomes, with a row for each trial.")
 
 

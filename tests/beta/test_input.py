@@ -35,7 +35,7 @@ def test_a_table_of_outcomes_accounts_for_every_row(rate, table):
     result = rate(data={"file": table(OUTCOMES), "column": "result", "success": "pass", "by": "lot"})
     assert counts(result) == (2, 4)
     assert {name: group["data"]["trials"] for name, group in result["groups"].items()} == {"A": 2, "B": 2}
-    assert any("1 with no outcome; 1 with no group" in str(block) for block in result.blocks)
+    assert any("1 row has no outcome. 1 row has no group" in str(block) for block in result.blocks)
 
 
 def test_listed_failures_allow_a_third_label_or_no_success(rate, table):

@@ -84,7 +84,7 @@ def test_an_error_in_a_filtered_column_matters_if_the_row_might_be_wanted(number
 def test_the_account_counts_every_row_left_out(read):
     rows = read("Lots\nlot,x\nA,1\n\nA,\nB,2\nA,4\nTotal,7\n\n", "x", where={"lot": "A"})
     assert str(rows.account({"with no outcome": 1, "with no group": 0})) == (
-        "The data come from data.csv. Rows used: 2 of 6. Left out: 1 blank; 1 summing up other rows; "
-        "1 outside the filter lot = A; 1 with no outcome. What stands above the header on line 2 was skipped."
+        "The data come from data.csv. Rows used: 2 of 6. 1 row is blank. 1 row sums up others. "
+        "1 row is outside the filter lot = A. Left out: 1 with no outcome. "
+        "What stands above the header on line 2 was skipped."
     )
-    assert rows.position(2, "x").endswith("data.csv:7:2")

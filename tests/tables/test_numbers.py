@@ -109,7 +109,7 @@ COUNTS = "lot,x,n\nA,3,10\nB,4,10\nC,0,12\n"
 )
 def test_rows_of_totals_are_left_out_and_counted(text, numbers, read):
     assert numbers(text) == [3, 4, 0]
-    assert "summing up other rows" in str(read(text).account({}))
+    assert " up others." in str(read(text).account({}))
 
 
 def test_a_name_that_mentions_a_total_is_data(numbers):

@@ -1,10 +1,12 @@
 """The rows of a table that pass its filter, as a plugin sees them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from bayesreport.base.errors import InputError, KeyPath
-from bayesreport.text.messages import Text
+from bayesreport.contract.table_keys import OutcomeKeys
+from bayesreport.text.messages import Plural, Text
 
 if TYPE_CHECKING:
     import numpy as np
@@ -25,6 +27,20 @@ class Labels(Protocol):
         """The position in `names` of a label as a spec spells it, or None if no row has it."""
 
 
+@dataclass(frozen=True)
+class BinaryOutcomes:
+    """Whether each row is a success, and whether it is a failure. A blank row is neither."""
+
+    successes: "NDArray[np.bool_]"
+    failures: "NDArray[np.bool_]"
+    failure_labels: tuple[str, ...]
+    """The labels that were counted as failures, as the data spell them. Name them on page one."""
+
+    @property
+    def blank(self) -> "NDArray[np.bool_]":
+        return ~(self.successes | self.failures)
+
+
 class Rows(Protocol):
     """`at` is the key, within the analysis, that named the column. Results are kept for re-runs."""
 
@@ -32,6 +48,12 @@ class Rows(Protocol):
 
     def numbers(self, columns: Sequence[str], at: KeyPath) -> "NDArray[np.float64]":
         """A read-only array with one column for each name, and NaN where a value is missing."""
+
+    def counts(self, column: str, at: KeyPath) -> "NDArray[np.float64]":
+        """A read-only array of whole numbers from 0 to 1e12, with NaN where a value is missing."""
+
+    def outcomes(self, column: str, keys: OutcomeKeys, at: KeyPath) -> BinaryOutcomes:
+        """Successes and failures, as `keys` name them beside `at`. A doubtful label is refused."""
 
     def labels(self, column: str, at: KeyPath, outcome: bool = False) -> Labels:
         """Labels in order of first appearance. Those of an `outcome` column may fold to two by case."""
@@ -45,8 +67,9 @@ class Rows(Protocol):
     def refusal(self, row: int, column: str, message: str) -> InputError:
         """An error that points at a cell."""
 
-    def account(self, left_out: Mapping[str, int]) -> Text:
-        """Sentences on what was read. `left_out` counts the rows that the plugin dropped, by reason.
+    def account(self, *left_out: Plural | Mapping[str, int]) -> Text:
+        """Sentences on what was read, with one for each kind of row that the plugin dropped, if any.
 
-        A reason follows a count of rows, as in "3 with no outcome".
+        Such as `Plural("{count} row has no outcome.", "{count} rows have no outcome.", 3)`. A mapping
+        such as `{"with no outcome": 3}` serves a plugin that is not translated.
         """

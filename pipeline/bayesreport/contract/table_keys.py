@@ -1,7 +1,7 @@
 """The keys that describe a table."""
 
 from collections.abc import Hashable
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, field_validator
 
@@ -50,6 +50,17 @@ class TableSource(Params):
     def conditions(self) -> tuple[tuple[str, tuple[str, ...]], ...]:
         """Each column of `where`, with the values to keep."""
         return tuple((column, listed(values)) for column, values in self.where.items())
+
+
+class OutcomeKeys(Params):
+    """The keys that say which labels are successes, for `Rows.outcomes`."""
+
+    success: Name | Annotated[list[Name], Field(min_length=1)] = Field(
+        description="The label of a success, or a list of them."
+    )
+    failure: Name | list[Name] | None = Field(
+        None, description="The labels of failures. Needed if there are several, or no successes in a table."
+    )
 
 
 def listed(names: object) -> tuple[str, ...]:

@@ -7,8 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesreport.base.errors import InputError, KeyPath, Problem
+from bayesreport.contract.rows import BinaryOutcomes
+from bayesreport.contract.table_keys import OutcomeKeys
+from bayesreport.data import limits
 from bayesreport.data.labels import Labels, read_labels
-from bayesreport.text.messages import Text
+from bayesreport.kit.outcomes import classify
+from bayesreport.text.messages import Plural, Text, sentences
 
 if TYPE_CHECKING:
     from bayesreport.data.table import Table
@@ -46,6 +50,20 @@ class Rows:
             self._numbers[key] = values
         return self._numbers[key]
 
+    def counts(self, column: str, at: KeyPath) -> NDArray[np.float64]:
+        counts = self.numbers([column], at)[:, 0]
+        if (wrong := (counts < 0) | (np.floor(counts) < counts) | (counts > limits.COUNT)).any():
+            row = int(wrong.argmax())
+            message = f"must be a whole number, from 0 to the limit of 1e12; got {counts[row]:.15g}"
+            raise self.refusal(row, column, f"{at[-1] if at else column} {message}")
+        return counts
+
+    def outcomes(self, column: str, keys: OutcomeKeys, at: KeyPath) -> BinaryOutcomes:
+        def refusal(row: int, message: str) -> InputError:
+            return self.refusal(row, column, f"{message}; or, to leave such rows out, under missing")
+
+        return classify(self.labels(column, at, outcome=True), keys, at[:-1], refusal)
+
     def labels(self, column: str, at: KeyPath, outcome: bool = False) -> Labels:
         """Labels in order of first appearance. Those of an `outcome` column may fold to two by case."""
         key = (column, outcome)
@@ -68,39 +86,45 @@ class Rows:
     def _place(self, row: int, column: str) -> tuple[int, int]:
         return int(self._table.grid.lines[self._rows[row]]), self._table.find(column, ())
 
-    def account(self, left_out: Mapping[str, int]) -> Text:
-        """Sentences on what was read. `left_out` counts the rows that the plugin dropped, by reason.
-
-        A reason follows a count of rows, as in "3 with no outcome".
-        """
+    def account(self, *left_out: Plural | Mapping[str, int]) -> Text:
         grid, totals = self._table.grid, len(self._table.totals)
         count = len(grid.lines) + grid.blank_rows
-        reasons = {
-            "blank": grid.blank_rows,
-            "summing up other rows": totals,
-            f"outside the filter {self._condition}": len(grid.lines) - totals - len(self),
-            **left_out,
-        }
-        used = count - sum(reasons.values())
-        if used < count:
-            template = "Rows used: {used:count} of {count:count}. Left out: {reasons}."
-        else:
-            template = "Its one row was used." if count == 1 else "All {count:count} rows were used."
-        listed = "; ".join(f"{number:,} {reason}" for reason, number in reasons.items() if number)
-        origin = (
-            "The data come from {file}."
-            if grid.sheet is None
-            else "The data come from sheet “{sheet}” of {file}."
-        )
-        titled = (
-            ["What stands above the header on line {line} was skipped."] if grid.header.rows_above else []
-        )
-        return Text(
-            " ".join((origin, template, *titled, *grid.remarks)),
-            line=str(grid.header.line),
-            file=grid.path.name,
-            sheet=grid.sheet,
-            used=used,
-            count=count,
-            reasons=listed,
+        reasons = [
+            Plural("{count} row is blank.", "{count} rows are blank.", grid.blank_rows),
+            Plural("{count} row sums up others.", "{count} rows sum up others.", totals),
+            Plural(
+                "{count} row is outside the filter {filter}.",
+                "{count} rows are outside the filter {filter}.",
+                len(grid.lines) - totals - len(self),
+            ),
+            *(reason for reason in left_out if isinstance(reason, Plural)),
+        ]
+        dropped = [
+            (reason.number, Text(reason, count=reason.number, filter=self._condition)) for reason in reasons
+        ]
+        dropped += [
+            (number, Text("Left out: {count} {reason}.", count=number, reason=reason))
+            for given in left_out
+            if isinstance(given, Mapping)
+            for reason, number in given.items()
+        ]
+        used = count - sum(number for number, _ in dropped)
+        return sentences(
+            Text(
+                "The data come from {file}."
+                if grid.sheet is None
+                else "The data come from sheet “{sheet}” of {file}.",
+                file=grid.path.name,
+                sheet=grid.sheet,
+            ),
+            Text("Rows used: {used:count} of {count:count}.", used=used, count=count)
+            if used < count
+            else Text(
+                Plural("Its one row was used.", "All {count:count} rows were used.", count), count=count
+            ),
+            *(text for number, text in dropped if number),
+            Text("What stands above the header on line {line} was skipped.", line=str(grid.header.line))
+            if grid.header.rows_above
+            else None,
+            *map(Text, grid.remarks),
         )
