@@ -17,14 +17,12 @@ from bayesreport.document import appendix, model, tables
 from bayesreport.document.images import Images
 from bayesreport.document.numbering import Label, Numbering
 from bayesreport.document.prose import Prose
+from bayesreport.graphics.figures import Picture
 from bayesreport.graphics.maths import Typesetter
 from bayesreport.spec.parsing import gathering
 from bayesreport.text.messages import Text
 
 T = TypeVar("T")
-
-TEXT_WIDTH = 460
-_TALLEST_FIGURE = 600
 
 
 @dataclass(frozen=True)
@@ -117,17 +115,10 @@ def _items(analysis: AnalysisResult, typed: Typed) -> Iterator[model.Item]:
 
 
 def _plot(figure: Figure, label: Label, caption: Markup, analysis: AnalysisResult) -> model.Plot:
-    panels = [figure.draw] if callable(figure.draw) else figure.draw
-    across = min(figure.panels_across, len(panels))
-    height = min(round(72 * figure.height * -(-len(panels) // across)), _TALLEST_FIGURE)
-
-    def svg() -> str:
-        from bayesreport.graphics.figures import draw
-
-        return draw(panels, across, TEXT_WIDTH, height, label.anchor)
-
+    picture = Picture(figure, label.anchor)
+    svg = _deferred(analysis, picture.svg)
     return model.Plot(
-        label.number, label.anchor, caption, str(figure.alt), TEXT_WIDTH, height, _deferred(analysis, svg)
+        label.number, label.anchor, caption, str(figure.alt), picture.width, picture.height, svg
     )
 
 

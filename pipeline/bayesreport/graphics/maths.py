@@ -1,5 +1,6 @@
 """LaTeX as an image that sits on the baseline. WeasyPrint has no MathML, so formulas are drawn as SVG."""
 
+import base64
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -11,7 +12,6 @@ from markupsafe import Markup
 from bayesreport.base import limits
 from bayesreport.base.errors import InputError, excerpt
 from bayesreport.base.processes import Worker
-from bayesreport.document.images import data_uri
 
 _EM = 24
 # The maths font is smaller to the eye than the text font at the same size.
@@ -99,5 +99,8 @@ def typeset(latex: str, inline: bool) -> Markup:
     return Markup(
         '<img class="maths" alt="{}" src="{}" style="width:{:.3f}em;vertical-align:{:.3f}em">'
     ).format(
-        latex, data_uri("image/svg+xml", ElementTree.tostring(svg)), width * _SCALE, -(top + height) * _SCALE
+        latex,
+        "data:image/svg+xml;base64," + base64.b64encode(ElementTree.tostring(svg)).decode(),
+        width * _SCALE,
+        -(top + height) * _SCALE,
     )
