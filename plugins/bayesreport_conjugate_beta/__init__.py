@@ -23,7 +23,7 @@ claim: test.prob_above > 0.95     # what the report is to confirm or deny
 def run(keys: BetaKeys, context: Context) -> Result:
     study = Study.of(keys, context)
     values = values_of(study)
-    result = Result(values, lambda: blocks(Facts(study, values)))
+    result = Result(values, lambda: blocks(Facts(study, values)), terms=lambda: study.words.terms)
     return study.design.added_to(result) if study.design else result
 
 

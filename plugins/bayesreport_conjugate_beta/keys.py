@@ -4,7 +4,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bayesreport import Count, InputError, OpenProbability, Params, Positive, PositiveCount, Probability
+from bayesreport import (
+    Count,
+    InputError,
+    Name,
+    Number,
+    OpenProbability,
+    Params,
+    Positive,
+    PositiveCount,
+    Probability,
+    Word,
+)
 from bayesreport_conjugate_beta.data_keys import Data, Trials, refuse_past
 from bayesreport_conjugate_beta.design.keys import Design
 from bayesreport_conjugate_beta.prior_keys import Prior
@@ -16,7 +27,15 @@ class History(Trials):
     weight: Probability = Field(1.0, description="What one earlier trial is worth, as a share of a new one.")
 
 
+class Nouns(Params):
+    trial: Word | None = Field(None, description="What was tried, such as seal or [person, people].")
+    success: Word | None = Field(None, description="What is counted, such as pass or death.")
+    failure: Word | None = Field(None, description="The other outcome, such as leak.")
+    rate: Word | None = Field(None, description="What the rate is called, such as pass rate.")
+
+
 class ArmKeys(Params):
+    name: Name | None = Field(None, description="What the report calls this arm.")
     prior: Prior = Field(
         description="Belief before the data: uniform, jeffreys, {alpha, beta}, {mean, sd}, "
         "{mean, strength}, {quantiles} or {mixture}."
@@ -57,6 +76,7 @@ class Prediction(Params):
 
 
 class BetaKeys(ArmKeys):
+    words: Nouns = Field(default_factory=Nouns.model_construct, description="Your own nouns for the report.")
     level: OpenProbability = Field(0.95, description="The probability in every interval.")
     loss: Literal["quadratic", "absolute", "zero-one"] | LinearLoss = Field(
         "quadratic", description="The cost of error that the estimate minimises."
@@ -67,6 +87,9 @@ class BetaKeys(ArmKeys):
     )
     predict: Prediction | None = Field(None, description="Predict the successes in future trials.")
     control: ArmKeys | None = Field(None, description="A second arm to compare with.")
+    margin: Annotated[Number, Field(gt=-1, lt=1)] | None = Field(
+        None, description="A threshold for the difference, such as -10% for non-inferiority."
+    )
     design: Design | None = Field(None, description="A rule for the study's success, to plan or to apply.")
 
     @model_validator(mode="after")
@@ -76,6 +99,8 @@ class BetaKeys(ArmKeys):
             raise InputError(f"must be [low, high], with low below high; got [{given}]", ("rope",))
         if not 1e-3 <= self.level <= 1 - 1e-9:
             raise InputError(f"is past the limit of 0.001 to 0.999999999; got {self.level}", ("level",))
+        if self.margin is not None and not self.control:
+            raise InputError("is a threshold for a difference, so it needs a control", ("margin",))
         if self.control and getattr(self.control.data, "by", None):
             raise InputError(
                 "a control arm has no groups; pick its rows with where", ("control", "data", "by")

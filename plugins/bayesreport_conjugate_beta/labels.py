@@ -78,6 +78,8 @@ QUANTITIES = {
     "difference.sd": Quantity("standard deviation of the difference from the control's rate"),
     "difference.prob_positive": Quantity("probability that the rate is above the control's", "probability"),
     "difference.prob_negative": Quantity("probability that the rate is below the control's", "probability"),
+    "difference.prob_above_margin": Quantity("chance that the difference is above {margin}", "chance"),
+    "difference.prob_below_margin": Quantity("chance that the difference is below {margin}", "chance"),
     **_effect("difference", "difference from the control's rate", "difference.sd"),
     **_effect("ratio", "ratio to the control's rate"),
     **_effect("odds_ratio", "odds ratio against the control"),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from bayesreport import Context, InputError, Plural, Rows, Text
+from bayesreport.kit.numerics import Array
 from bayesreport.kit.outcomes import of_sequence
 from bayesreport_conjugate_beta.data_keys import (
     GROUP_LIMIT,
@@ -19,7 +20,6 @@ from bayesreport_conjugate_beta.data_keys import (
     OutcomeTable,
     Trials,
 )
-from bayesreport_conjugate_beta.maths.numerics import Array
 
 At = tuple[str, ...]
 

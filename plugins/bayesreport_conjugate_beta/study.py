@@ -10,6 +10,7 @@ from bayesreport_conjugate_beta.maths.comparison import Comparison
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.observations import At, Observed, observe
 from bayesreport_conjugate_beta.prior_keys import Parts, parts_of
+from bayesreport_conjugate_beta.words import Words
 
 
 def _borrowed(keys: ArmKeys) -> tuple[float, float]:
@@ -71,6 +72,10 @@ class Study:
         control = Arm.of(keys.control, context, ("control", "data")) if keys.control else None
         arm = Arm.of(keys, context, ("data",))
         return cls(keys, arm, control, Trial(keys, arm, control, context) if keys.design else None)
+
+    @cached_property
+    def words(self) -> Words:
+        return Words.of(self.keys)
 
     @cached_property
     def comparison(self) -> Comparison:

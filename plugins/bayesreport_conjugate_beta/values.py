@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from bayesreport.kit.numerics import log_binomial
 from bayesreport_conjugate_beta.groups import group_values
 from bayesreport_conjugate_beta.keys import BetaKeys, PointTest, Prediction
-from bayesreport_conjugate_beta.maths import beta, evidence
+from bayesreport_conjugate_beta.maths import evidence
 from bayesreport_conjugate_beta.maths.comparison import Comparison, Effect
 from bayesreport_conjugate_beta.maths.counts import Predictive
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.maths.shape import Shape, ess_elir
+from bayesreport_conjugate_beta.prior_keys import COMPONENT_LIMIT
 from bayesreport_conjugate_beta.study import Arm, Study
 
 Values = dict[str, Any]
@@ -31,7 +33,7 @@ def values_of(study: Study) -> Values:
         values["predictive"] = lambda: _predictive(arm, predict, keys.level)
     if control := study.control:
         values["control"] = lambda: _arm(control, keys.level)
-        values.update(_effects(study.comparison, keys.level))
+        values.update(_effects(study.comparison, keys.level, keys.margin))
     if study.design:
         values["design"] = study.design.values()
     if arm.data.groups:
@@ -50,11 +52,21 @@ def _arm(arm: Arm, level: float) -> Values:
         ),
         "data": {"successes": successes, "failures": failures, "trials": trials},
         "mle": arm.mle,
+        "as_prior": lambda: as_prior(arm.posterior),
         "confidence_interval": lambda: evidence.clopper_pearson(successes, failures, level),
         "prior_weight": lambda: arm.prior.ess() / arm.posterior.ess() if arm.prior.is_one_beta else None,
         "conflict_p": lambda: Predictive(arm.prior, trials).surprise(successes) if trials else None,
         "prior_predictive": lambda: _expected(Predictive(arm.prior, trials), level) if trials else None,
     }
+
+
+def as_prior(belief: Mixture) -> Values:
+    """The keys of `prior` that state this belief."""
+    parts = [{"weight": float(w), "alpha": float(a), "beta": float(b)} for w, a, b in belief.parts if w > 0]
+    while len(parts) > COMPONENT_LIMIT:
+        parts.remove(lightest := min(parts, key=lambda part: part["weight"]))
+        parts = [part | {"weight": part["weight"] / (1 - lightest["weight"])} for part in parts]
+    return {"mixture": parts} if len(parts) > 1 else {"alpha": parts[0]["alpha"], "beta": parts[0]["beta"]}
 
 
 def _expected(count: Predictive, level: float) -> Values:
@@ -109,7 +121,7 @@ def _predictive(arm: Arm, predict: Prediction, level: float) -> Values:
 
     def plug_in() -> Any:
         counts = np.arange(trials + 1)
-        return None if arm.mle is None else np.exp(beta.log_binomial(counts, trials - counts, arm.mle))
+        return None if arm.mle is None else np.exp(log_binomial(counts, trials - counts, arm.mle))
 
     values = {
         **_expected(future, level),
@@ -124,7 +136,7 @@ def _predictive(arm: Arm, predict: Prediction, level: float) -> Values:
     return values
 
 
-def _effects(comparison: Comparison, level: float) -> Values:
+def _effects(comparison: Comparison, level: float, margin: float | None) -> Values:
     def quantiles(effect: Effect) -> Values:
         return {
             "median": lambda: comparison.quantile(effect, 0.5),
@@ -138,6 +150,9 @@ def _effects(comparison: Comparison, level: float) -> Values:
         "prob_negative": lambda: comparison.prob_higher(False),
         **quantiles("difference"),
     }
+    if margin is not None:
+        difference["prob_above_margin"] = lambda: comparison.prob_past(margin, upper=True)
+        difference["prob_below_margin"] = lambda: comparison.prob_past(margin, upper=False)
     return {"difference": difference, "ratio": quantiles("ratio"), "odds_ratio": quantiles("odds_ratio")}
 
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bayesreport import Draw
+from bayesreport.kit.numerics import Array
 from bayesreport_conjugate_beta.design.maths.one_arm import Plan, Rule
 from bayesreport_conjugate_beta.maths.mixture import Mixture
-from bayesreport_conjugate_beta.maths.numerics import Array
 from bayesreport_conjugate_beta.report import curves
 from bayesreport_conjugate_beta.report.count_figures import count_axis, whole_numbers
 from bayesreport_conjugate_beta.report.facts import stated

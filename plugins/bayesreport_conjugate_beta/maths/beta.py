@@ -9,62 +9,13 @@ import math
 import numpy as np
 from scipy import special
 
-from bayesreport_conjugate_beta.maths.numerics import Array, Real
+from bayesreport.kit.numerics import Array, Real, log_logit_density
 
-_PLAIN_BELOW = 3e4
-"""Up to this a + b, the textbook formulas lose less than 1e-10 to cancellation."""
 _UNDERFLOW = 700.0
 
 
 def _largest(values: Real) -> float:
     return float(values.max(initial=0) if isinstance(values, np.ndarray) else values)
-
-
-def _stirling_error(x: Real) -> Real:
-    """ln Γ(x) less Stirling's formula."""
-    small, inverse = np.minimum(x, 30), 1 / np.maximum(x, 30)
-    square = inverse * inverse
-    series = inverse * (1 / 12 - square * (1 / 360 - square * (1 / 1260 - square / 1680)))
-    direct = special.gammaln(small) - (small - 0.5) * np.log(small) + small - math.log(2 * math.pi) / 2
-    return np.where(x < 30, direct, series)
-
-
-def log_density(a: Real, b: Real, z: Real) -> Real:
-    """The log density of z, which is ln[θᵃ(1 − θ)ᵇ / B(a, b)].
-
-    For large parameters it is the height of the peak, from Stirling's series, less the fall from the peak:
-    neither subtracts large numbers.
-    """
-    total = a + b
-    if _largest(total) < _PLAIN_BELOW:
-        return a * special.log_expit(z) + b * special.log_expit(-z) - special.betaln(a, b)
-    peak = np.log(a * b / (2 * math.pi * total)) / 2
-    peak = peak + _stirling_error(total) - _stirling_error(a) - _stirling_error(b)
-    centre = np.log(a / b)
-    offset = np.clip(z - centre, -1, 1)
-    near = a * np.log1p(b / total * np.expm1(-offset)) + b * np.log1p(a / total * np.expm1(offset))
-    far = a * (special.log_expit(centre) - special.log_expit(z))
-    far = far + b * (special.log_expit(-centre) - special.log_expit(-z))
-    return peak - np.where(abs(offset) < 1, near, far)
-
-
-def log_binomial(successes: Real, failures: Real, rate: float) -> Real:
-    """The log probability of the counts at one rate."""
-    if rate in (0, 1):
-        return np.where((failures if rate else successes) == 0, 0.0, -np.inf)
-    scaled = log_density(successes + 1, failures + 1, special.logit(rate))
-    return scaled - np.log((successes + failures + 1) * rate) - math.log1p(-rate)
-
-
-def log_beta_binomial(a: Real, b: Real, successes: Real, failures: Real) -> Real:
-    """The log probability of the counts, averaged over Beta(a, b).
-
-    It is likelihood × prior / posterior at any rate. At the posterior's peak no term is needlessly large.
-    """
-    z = np.log((a + successes) / (b + failures))
-    updating = log_density(successes + 1, failures + 1, z) - log_density(a + successes, b + failures, z)
-    prior = log_density(a, b, z) - special.log_expit(z) - special.log_expit(-z)
-    return updating + prior - np.log(successes + failures + 1)
 
 
 def _below(a: Real, b: Real, rate: Real) -> Real:
@@ -100,7 +51,7 @@ def log_mills_ratio(a: float, b: float, rate: float, upper: bool) -> float:
     """The logarithm of `tail` over the density of z at `rate`, also where both underflow."""
     mass = tail(a, b, rate, upper)
     if mass > 1e-200:
-        return math.log(mass) - float(log_density(a, b, special.logit(rate)))
+        return math.log(mass) - float(log_logit_density(a, b, special.logit(rate)))
     if upper:
         a, b = b, a
     # Pfaff's form of the hypergeometric series: 2F1(1, 1 − b; a + 1; −odds), as Gauss's continued fraction.

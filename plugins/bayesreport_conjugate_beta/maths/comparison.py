@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from scipy import special
 
+from bayesreport.kit.numerics import Array, Real, integrate, solve
 from bayesreport_conjugate_beta.maths import beta
 from bayesreport_conjugate_beta.maths.mixture import Mixture, probit
-from bayesreport_conjugate_beta.maths.numerics import Array, Real, integrate, solve
 
 Effect = Literal["difference", "ratio", "odds_ratio"]
 
@@ -86,6 +86,14 @@ class Comparison:
         smaller_side = self.mean_difference() < 0
         mass = self._integral(lambda z: z, np.concatenate(edges), upper=smaller_side)
         return mass if higher == smaller_side else 1 - mass
+
+    def prob_past(self, margin: float, upper: bool) -> float:
+        """The probability that the difference is above a margin, or below it."""
+        if margin == 0:
+            return self.prob_higher(upper)
+        smaller_side = self.mean_difference() < margin
+        mass = self.tails("difference", smaller_side)(margin)
+        return mass if upper == smaller_side else 1 - mass
 
     def tails(self, effect: Effect, upper: bool) -> Callable[[float], float]:
         """The probability that the gap is above a value, or below it, as a function of that value."""

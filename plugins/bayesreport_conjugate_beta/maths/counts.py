@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
+from bayesreport.kit.numerics import Array, Real, integrate
 from bayesreport_conjugate_beta.maths import beta
 from bayesreport_conjugate_beta.maths.mixture import Mixture
-from bayesreport_conjugate_beta.maths.numerics import Array, Real, integrate
 
 _SUMMED = 2000
 """Terms added one by one at each end of a long sum. Further in, they vary slowly enough to integrate."""

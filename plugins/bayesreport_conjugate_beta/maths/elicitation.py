@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import special
 
+from bayesreport.kit.numerics import Array, solve
 from bayesreport_conjugate_beta.maths import beta
 from bayesreport_conjugate_beta.maths.mixture import probit
-from bayesreport_conjugate_beta.maths.numerics import Array, solve
 
 
 def from_quantiles(lower: tuple[float, float], upper: tuple[float, float]) -> tuple[float, float] | None:

@@ -4,6 +4,7 @@ import math
 
 from scipy import special
 
+from bayesreport.kit.numerics import log_binomial, log_logit_density
 from bayesreport_conjugate_beta.maths import beta
 from bayesreport_conjugate_beta.maths.mixture import Mixture, log_sum
 
@@ -17,11 +18,11 @@ def log10_bayes_factor(
     if successes + failures == 0:
         return 0.0
     if upper is None or rate in (0, 1):
-        factor = prior.log_marginal(successes, failures) - beta.log_binomial(successes, failures, rate)
+        factor = prior.log_marginal(successes, failures) - log_binomial(successes, failures, rate)
         return float(factor) / math.log(10)
     # A component's factor is the ratio of its Mills ratios after and before the data. Tails too small
     # for a float cancel in it before they are computed.
-    heights = [w + beta.log_density(a, b, special.logit(rate)) for w, a, b in prior.components]
+    heights = [w + log_logit_density(a, b, special.logit(rate)) for w, a, b in prior.components]
     highest = max(heights)
 
     def side(belief: Mixture) -> float:
@@ -64,4 +65,4 @@ def clopper_pearson(successes: float, failures: float, level: float) -> list[flo
 def log_peak_likelihood(successes: float, failures: float, low: float, high: float) -> float:
     """The greatest log probability of the counts at any rate from `low` to `high`."""
     best = successes / (successes + failures) if successes else 0.0
-    return float(beta.log_binomial(successes, failures, min(max(best, low), high)))
+    return float(log_binomial(successes, failures, min(max(best, low), high)))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from bayesreport.kit.numerics import Array, Real, log_beta_binomial, log_logit_density, solve
 from bayesreport_conjugate_beta.maths import beta
-from bayesreport_conjugate_beta.maths.numerics import Array, Real, solve
 
 
 class Component(NamedTuple):
@@ -74,7 +74,7 @@ class Mixture:
         )
 
     def _log_joint(self, successes: Real, failures: Real) -> list[Real]:
-        return [w + beta.log_beta_binomial(a, b, successes, failures) for w, a, b in self.components]
+        return [w + log_beta_binomial(a, b, successes, failures) for w, a, b in self.components]
 
     def log_marginal(self, successes: Real, failures: Real) -> Real:
         """The log probability of so many successes in so many trials."""
@@ -122,7 +122,7 @@ class Mixture:
 
     def log_density(self, z: Real) -> Real:
         """The log density of z = logit θ."""
-        return log_sum(w + beta.log_density(a, b, z) for w, a, b in self.components)
+        return log_sum(w + log_logit_density(a, b, z) for w, a, b in self.components)
 
     def log_height(self, z: Real) -> Real:
         """The log density of θ itself, at z = logit θ."""

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from bayesreport.kit.numerics import Array, Real, integrate, log_logit_density, solve
 from bayesreport_conjugate_beta.maths import beta
 from bayesreport_conjugate_beta.maths.mixture import Mixture, log_sum, probit
-from bayesreport_conjugate_beta.maths.numerics import Array, Real, integrate, solve
 
 Region = list[list[float]]
 
@@ -18,7 +18,7 @@ _TIE = 1e-9
 def _slopes(mixture: Mixture, z: Real) -> tuple[list[Real], list[Real], Real]:
     """Each component's weighted log density of z, the slope of its height, and the slope of the whole."""
     rate, rest = special.expit(z), special.expit(-z)
-    logs = [w + beta.log_density(a, b, z) for w, a, b in mixture.components]
+    logs = [w + log_logit_density(a, b, z) for w, a, b in mixture.components]
     slopes = [(a - 1) * rest - (b - 1) * rate for _, a, b in mixture.components]
     total = log_sum(logs)
     return logs, slopes, sum(np.exp(log - total) * slope for log, slope in zip(logs, slopes, strict=True))

@@ -6,9 +6,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import special
 
-from bayesreport_conjugate_beta.maths import beta
+from bayesreport.kit.numerics import Array, Real, integrate, log_logit_density
 from bayesreport_conjugate_beta.maths.mixture import Component, Mixture
-from bayesreport_conjugate_beta.maths.numerics import Array, Real, integrate
 
 
 def _raised(prior: Mixture, power: float) -> Mixture:
@@ -38,7 +37,7 @@ class Tempered(Mixture):
         self._log_scale += float(np.log(self.expectation(np.ones_like)))
 
     def log_density(self, z: Real) -> Real:
-        likelihood = beta.log_density(self._counts[0] + 1, self._counts[1] + 1, z)
+        likelihood = log_logit_density(self._counts[0] + 1, self._counts[1] + 1, z)
         return likelihood + self._power * self._prior.log_height(z) - self._log_scale
 
     def log_marginal(self, successes: float, failures: float) -> float:

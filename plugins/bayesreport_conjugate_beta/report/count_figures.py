@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bayesreport import Draw, Text
-from bayesreport_conjugate_beta.maths import beta
+from bayesreport.kit.numerics import Array, log_binomial
 from bayesreport_conjugate_beta.maths.counts import Predictive
-from bayesreport_conjugate_beta.maths.numerics import Array
 from bayesreport_conjugate_beta.report import curves
 
 if TYPE_CHECKING:
@@ -77,7 +76,7 @@ def prediction(count: Predictive, plug_in: float | None, at_least: int | None, a
     counts = np.union1d(whole_numbers(min([low, *near[:1]]), max([high, *near[-1:]])), near)
     top = _draw_counts(axes, count, counts, "Prediction")
     if plug_in is not None:
-        chances = np.exp(beta.log_binomial(counts, n - counts, plug_in))
+        chances = np.exp(log_binomial(counts, n - counts, plug_in))
         marker = "o" if len(counts) <= _BARS else ""
         axes.plot(
             counts,

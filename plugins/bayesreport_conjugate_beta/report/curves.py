@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import special
 
+from bayesreport.kit.numerics import Array
 from bayesreport_conjugate_beta.maths.mixture import Mixture
-from bayesreport_conjugate_beta.maths.numerics import Array
 from bayesreport_conjugate_beta.observations import Observed
 
 Window = tuple[float, float]

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from bayesreport import Draw, Text, sentences
+from bayesreport.kit.numerics import Array
 from bayesreport_conjugate_beta.maths.comparison import Comparison
 from bayesreport_conjugate_beta.maths.mixture import Mixture
-from bayesreport_conjugate_beta.maths.numerics import Array
 from bayesreport_conjugate_beta.report import curves
 from bayesreport_conjugate_beta.report.curves import Window, spanning, width
 from bayesreport_conjugate_beta.report.facts import stated

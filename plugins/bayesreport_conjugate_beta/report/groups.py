@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bayesreport import Block, Column, Figure, Heading, Table, Text, Value, sentences
-from bayesreport_conjugate_beta.maths.numerics import Array
+from bayesreport.kit.numerics import Array
 from bayesreport_conjugate_beta.observations import Groups
 from bayesreport_conjugate_beta.report.facts import Facts, stated
 from bayesreport_conjugate_beta.report.figures import rate_axis

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bayesreport.kit.numerics import Array, Real, first_true
 from bayesreport_conjugate_beta.maths import beta
 from bayesreport_conjugate_beta.maths.counts import Predictive
 from bayesreport_conjugate_beta.maths.mixture import Mixture
-from bayesreport_conjugate_beta.maths.numerics import Array, Real, first_true
 
 
 @dataclass(frozen=True)
