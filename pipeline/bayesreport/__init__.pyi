@@ -7,8 +7,8 @@ from .base.errors import ReportError as ReportError
 from .base.errors import did_you_mean as did_you_mean
 from .base.paths import leaves as leaves
 from .base.paths import look_up as look_up
+from .compute.outcomes import Outcome as Outcome
 from .compute.results import AnalysisResult as AnalysisResult
-from .compute.results import Outcome as Outcome
 from .compute.results import Results as Results
 from .contract.abilities import Checks as Checks
 from .contract.abilities import Curve as Curve
@@ -59,7 +59,13 @@ from .contract.rows import Labels as Labels
 from .contract.rows import Rows as Rows
 from .contract.table_keys import OutcomeKeys as OutcomeKeys
 from .contract.table_keys import TableSource as TableSource
+from .document.model import Document as Document
+from .document.prose import Prose as Prose
+from .formats.base import Format as Format
+from .formats.base import Opened as Opened
+from .formats.report import Report as Report
 from .testing import check_plugin as check_plugin
+from .testing import make_context as make_context
 from .text.messages import Plural as Plural
 from .text.messages import Text as Text
 from .text.messages import Verbatim as Verbatim

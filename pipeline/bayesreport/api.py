@@ -1,17 +1,22 @@
 """The Python API: `run` computes a spec, and `build` writes its report too."""
 
+import html
 import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from bayesreport.base.processes import Crew
-from bayesreport.building.options import DEFAULT_FORMATS, Options, split_formats
-from bayesreport.building.rounds import Workshop
-from bayesreport.compute.results import Results, error_for
-from bayesreport.formats.pdf import warm_up
+from bayesreport.base.processes import WorkerPool
+from bayesreport.building.builder import Builder
+from bayesreport.building.options import Options, split_formats
+from bayesreport.building.rounds import Round
+from bayesreport.compute.outcomes import error_for
+from bayesreport.compute.results import Results
+from bayesreport.formats import DEFAULT_FORMATS
 from bayesreport.spec.overrides import TEXT_KEYS
 from bayesreport.spec.source import SpecInput, as_yaml
 
@@ -35,7 +40,7 @@ def run(
         plugin_folders=_folders(plugins_dir),
         template_folders=_folders(templates),
     )
-    return _results(Workshop(options), spec)
+    return _results(Round(options), spec)
 
 
 def build(
@@ -53,17 +58,26 @@ def build(
     options = Options(
         Path(out_dir), chosen, _as_settings(overrides), _folders(plugins_dir), _folders(templates), jobs
     )
-    with closing(Crew(warm_up if "pdf" in chosen else None)) as crew:
-        return _results(Workshop(options, crew), spec)
+    with closing(WorkerPool(options.warm_ups())) as pool:
+        return _results(Round(options, pool), spec)
 
 
-def _results(workshop: Workshop, spec: SpecInput) -> Results:
-    results, outcomes = workshop.build_one(spec)
+def _results(this_round: Round, spec: SpecInput) -> Results:
+    results, outcomes = this_round.build_one(spec)
     for warning in dict.fromkeys(warning for outcome in outcomes for warning in outcome.warnings):
         warnings.warn(warning, stacklevel=3)
     if failures := [outcome for outcome in outcomes if outcome.exit_status]:
         raise error_for(failures, dict.fromkeys(failure.message for failure in failures))
-    return results
+    return replace(results, as_html=partial(_notebook_frame, this_round.builder))
+
+
+def _notebook_frame(builder: Builder, results: Results) -> str:
+    """The report in a frame, so that its styles and the notebook's leave each other alone."""
+    from bayesreport.formats.pages.templates import screen_page
+
+    with builder.report(results) as report:
+        title, page = html.escape(results.title), html.escape(screen_page(report))
+    return f'<iframe title="{title}" srcdoc="{page}" style="width:100%;height:48em;border:0"></iframe>'
 
 
 def _folders(folder: Folder | None) -> tuple[Path, ...]:

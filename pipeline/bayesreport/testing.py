@@ -1,26 +1,43 @@
-"""A check of any plugin against the contract, for the plugin's own tests."""
+"""For a plugin's own tests: a check against the contract, and a context to call `run` with."""
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
 from bayesreport.base.errors import ReportError
+from bayesreport.building.builder import Builder
 from bayesreport.building.options import Options
-from bayesreport.building.report import Builder
 from bayesreport.cli.scaffold import example_spec
-from bayesreport.compute.graph import Graph
+from bayesreport.compute.graph import Graph, RunContext
 from bayesreport.compute.results import AnalysisResult, Results
 from bayesreport.compute.runs import AnalysisRun
+from bayesreport.compute.stored import as_json
 from bayesreport.contract.abilities import Unavailable
+from bayesreport.contract.analysis import Analysis
 from bayesreport.contract.blocks import Figure, Finding, Table
+from bayesreport.contract.claims import Claim
+from bayesreport.contract.context import Context
+from bayesreport.contract.params import Params
+from bayesreport.contract.result import Result
 from bayesreport.contract.values import plain
-from bayesreport.formats import json
-from bayesreport.spec.parsing import read
+from bayesreport.spec.model import CommonKeys, ReportKeys
+from bayesreport.spec.parsing import Entry, Spec, read
 from bayesreport.spec.source import Source, SpecInput
 from bayesreport.text.messages import Text
+
+
+def make_context(folder: str | PathLike[str] = ".", claims: Iterable[str] = ()) -> Context:
+    """A context whose files are relative to `folder`. It has no other analyses to give."""
+    source = Source("", None, Path(folder), "")
+    analysis = Analysis("test", Params, lambda keys, context: Result({}))
+    parsed = tuple(map(Claim.parse, claims))
+    entry = Entry((), CommonKeys(id="test", plugin="test"), analysis, {}, Params(), parsed, ())
+    keys = ReportKeys(title="Test", analyses=[None])
+    spec = Spec(source, (), None, keys, {}, frozenset(), (), frozenset())
+    return RunContext(Graph(spec, Builder(Options()).library(source)), entry)
 
 
 def check_plugin(
@@ -57,7 +74,7 @@ def _faults(name: str, results: Results, builder: Builder) -> Iterator[str]:
     if not own:
         yield "the spec does not use it"
     source = results.spec.source
-    if json.write(builder.compute(read(source))) != json.write(results):
+    if as_json(builder.compute(read(source))) != as_json(results):
         yield "it is not pure: a second run gives other results"
     graph = Graph(results.spec, builder.library(source))
     for analysis in own:

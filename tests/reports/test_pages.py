@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 import ziamath
+from bayesreport.document.tables import grids
 from PIL import Image
 from pypdf import PdfReader
 
 import bayesreport
-from bayesreport.document.tables import grids
 from bayesreport.graphics import maths
 
 MARKUP = [

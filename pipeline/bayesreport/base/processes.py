@@ -15,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO, Any, TypeVar
 
@@ -29,7 +29,7 @@ class WorkerDied(ReportError):
 
 
 class Worker:
-    def __init__(self, warm_up: Callable[[], object] | None = None) -> None:
+    def __init__(self, warm_ups: Sequence[Callable[[], object]]) -> None:
         # Its temporary files go in a folder of ours, so that it can be killed at any moment.
         self._scratch = tempfile.TemporaryDirectory(prefix="bayesreport-", ignore_cleanup_errors=True)
         self._process = subprocess.Popen(
@@ -40,7 +40,7 @@ class Worker:
             env={**os.environ, "TMPDIR": self._scratch.name, "TQDM_DISABLE": "1"},
         )
         self._in_call = False
-        self._send(warm_up)
+        self._send(warm_ups)
 
     @property
     def ready(self) -> bool:
@@ -91,23 +91,23 @@ class Worker:
         self._scratch.cleanup()
 
 
-class Crew:
+class WorkerPool:
     """Warm workers, each lent to one thread at a time. One that dies or is left in a call is replaced."""
 
-    def __init__(self, warm_up: Callable[[], object] | None) -> None:
-        self._warm_up = warm_up
+    def __init__(self, warm_ups: Sequence[Callable[[], object]]) -> None:
+        self._warm_ups = warm_ups
         self._idle: list[Worker] = []
         self._lent: set[Worker] = set()
         self._lock = threading.Lock()
-        if warm_up:
-            self._idle.append(Worker(warm_up))
+        if warm_ups:
+            self._idle.append(Worker(warm_ups))
 
     @contextmanager
     def borrow(self) -> Iterator[Worker]:
         with self._lock:
             while self._idle and not self._idle[-1].ready:
                 self._idle.pop().close()
-            worker = self._idle.pop() if self._idle else Worker(self._warm_up)
+            worker = self._idle.pop() if self._idle else Worker(self._warm_ups)
             self._lent.add(worker)
         try:
             yield worker
@@ -151,7 +151,7 @@ def serve(scratch: str) -> None:
     threading.Thread(target=_listen, args=(requests, inbox, scratch), daemon=True).start()
     messages: Iterator[Any] = map(pickle.loads, iter(inbox.get, None))
     tune_process()
-    if warm_up := next(messages):
+    for warm_up in next(messages):
         with suppress(ReportError):  # The call that needs it meets the same error, and reports it.
             warm_up()
     gc.freeze()

@@ -9,15 +9,17 @@ from typing import Any
 
 from bayesreport.base import limits
 from bayesreport.base.errors import InputError, Problem, ReportError
+from bayesreport.building.builder import Builder, Output
 from bayesreport.building.options import Options
-from bayesreport.building.report import Builder, Output
 from bayesreport.compute import provenance
-from bayesreport.compute.results import Outcome, Results
+from bayesreport.compute.outcomes import Outcome
+from bayesreport.compute.results import Results
 from bayesreport.spec.model import ReportKeys
 from bayesreport.spec.parsing import Draft, Spec, gathering
 from bayesreport.spec.rows import ROW_LOOK_UP, Row, columns_used
 from bayesreport.spec.validation import validate
-from bayesreport.text.messages import Text
+from bayesreport.text.lists import joined
+from bayesreport.text.messages import Text, say
 
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
@@ -47,13 +49,23 @@ class Series:
     def index(self, outcomes: Mapping[str, Outcome], builder: Builder) -> Results:
         draft = self.draft
         spec = Spec(draft.source, draft.overrides, None, self.keys, {}, frozenset(), (), draft.file_names)
-        # Look-ups have a value in each report but none here, so the index names the column instead.
-        title = re.sub(r"\{\{.*?\}\}", "…", ROW_LOOK_UP.sub(r"[\1]", self.keys.title))
         described = provenance.describe(spec, builder.registry, self.hashes, ())
-        return Results(title, {}, described, spec, "Index of reports", self.account, reports=outcomes)
+        subtitle = say("Index of reports")
+        return Results(self._title(), {}, described, spec, subtitle, self.account, reports=outcomes)
+
+    def _title(self) -> str:
+        """A look-up has a value in each report. Here it stands for all of them."""
+
+        def cells(found: re.Match[str]) -> str:
+            distinct = dict.fromkeys(job.row.cells[found[1]] for job in self.jobs if job.row)
+            return joined(filter(None, distinct), 3)
+
+        assert self.keys.for_each
+        title = self.keys.for_each.title or self.keys.title
+        return ROW_LOOK_UP.sub(cells, re.sub(r"\{\{(?!\s*row\.).*?\}\}", "…", title))
 
 
-def plan(draft: Draft, builder: Builder) -> Series:
+def series_of(draft: Draft, builder: Builder) -> Series:
     source, library = draft.source, builder.library(draft.source)
     problems = list(draft.problems)
     library.hashes.clear()
@@ -114,7 +126,7 @@ def attempt(
         if job.refusal:
             raise job.refusal
         results = builder.compute(job.draft, job.row)
-        outcome, output = Outcome.of(job.name, results), builder.render(results) if render else Output()
+        outcome, output = results.outcome(job.name), builder.render(results) if render else Output()
         if keep_values:
             outcome = replace(outcome, values={name: each.values for name, each in results.analyses.items()})
     except ReportError as error:

@@ -2,25 +2,28 @@
 
 import glob
 import os
-from collections.abc import Iterable, Mapping
+import stat
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from bayesreport.base.errors import InputError, ReportError
 
 
-def _identity(file: Path) -> tuple[int, int] | None:
+def _identity(file: Path) -> Hashable:
     try:
         status = file.stat()
     except (OSError, ValueError):
         return None
-    return status.st_dev, status.st_ino
+    # Some network drives number no files, and there the path has to do.
+    return (status.st_dev, status.st_ino) if status.st_ino else str(file.resolve()).casefold()
 
 
 class Protected:
     """Files that must be left alone, under whatever name or link they are reached."""
 
     def __init__(self) -> None:
-        self._identities: set[tuple[int, int]] = set()
+        self._identities: set[Hashable] = set()
 
     def add(self, files: Iterable[Path]) -> None:
         self._identities.update(filter(None, map(_identity, files)))
@@ -43,11 +46,23 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
         for path, draft in drafts.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             if path.exists():
+                # A report that was made private stays so, from its first byte.
+                mode = stat.S_IMODE(path.stat().st_mode)
+                draft.touch(mode)
+                with suppress(OSError):  # Some drives have no modes.
+                    draft.chmod(mode)
                 # Finds a folder in the way, or a PDF that a viewer has locked, before anything is replaced.
                 path.open("ab").close()
             draft.write_bytes(contents[path])
-        for path, draft in drafts.items():
-            draft.replace(path)
+        try:
+            for path, draft in drafts.items():
+                draft.replace(path)
+        except KeyboardInterrupt:
+            # To stop now would leave old files beside new ones.
+            for path, draft in drafts.items():
+                if draft.exists():
+                    draft.replace(path)
+            raise
     except OSError as error:
         raise ReportError(f"{path}: cannot write this file: {error.strerror}") from None
     finally:
@@ -56,9 +71,8 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
                 draft.unlink()
 
 
-def mark_outdated(stem: Path, kept: Protected) -> None:
+def mark_outdated(stem: Path, patterns: Iterable[str], kept: Protected) -> None:
     """Add `.outdated` to the names of a report that could not be rebuilt: it stays whole, but is not new."""
-    patterns = [".html", ".pdf", ".json", ".*.*.csv"]
     for file in (file for end in patterns for file in stem.parent.glob(glob.escape(stem.name) + end)):
         try:
             if file not in kept:

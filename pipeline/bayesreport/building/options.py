@@ -1,12 +1,12 @@
 """How to build: the settings that the command line and the Python API share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from bayesreport.base.errors import InputError, did_you_mean
-
-FORMATS = ("html", "pdf", "json", "csv")
-DEFAULT_FORMATS = ("html", "pdf", "json")
+from bayesreport.base.errors import InputError
+from bayesreport.formats.base import Format
+from bayesreport.spec.plugins import Plugins
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,17 @@ class Options:
     jobs: int | None = None
 
     def __post_init__(self) -> None:
-        for name in self.formats:
-            if name not in FORMATS:
-                raise InputError(f"there is no format {name!r}; {did_you_mean(name, FORMATS)}")
         for folder in (*self.plugin_folders, *self.template_folders):
             if not folder.is_dir():
                 raise InputError(f"{folder}: there is no such folder")
         if self.jobs is not None and self.jobs < 1:
             raise InputError(f"jobs must be at least 1; got {self.jobs}")
+
+    def warm_ups(self) -> list[Callable[[], object]]:
+        """What the formats would have a second process load. An unknown format is an error."""
+        plugins = Plugins(self.plugin_folders)
+        formats = [plugins.provided("format", name, Format) for name in self.formats]
+        return [each.warm_up for each in formats if each.warm_up]
 
 
 def split_formats(listed: str) -> tuple[str, ...]:

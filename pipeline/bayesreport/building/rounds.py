@@ -7,25 +7,27 @@ from dataclasses import replace
 from pathlib import Path
 
 from bayesreport.base.errors import InputError, ReportError
-from bayesreport.base.processes import Crew, WorkerDied
+from bayesreport.base.processes import WorkerDied, WorkerPool
 from bayesreport.base.progress import progress
 from bayesreport.building import batch, files
 from bayesreport.building.batch import Job, Series
+from bayesreport.building.builder import Builder, Output
 from bayesreport.building.options import Options
-from bayesreport.building.report import Builder, Output
-from bayesreport.compute.results import Outcome, Results, error_for
+from bayesreport.compute.outcomes import Outcome, error_for
+from bayesreport.compute.results import Results
+from bayesreport.formats.base import Format
 from bayesreport.spec.parsing import Draft, read
 from bayesreport.spec.source import Source, SpecInput
 
 
-class Workshop:
-    """One round of builds. The `crew` may outlive it; with none, all is done in this process."""
+class Round:
+    """One round of builds. The `pool` may outlive it; with none, all is done in this process."""
 
-    def __init__(self, options: Options, crew: Crew | None = None, round_number: int = 0) -> None:
+    def __init__(self, options: Options, pool: WorkerPool | None = None, round_number: int = 0) -> None:
         self._options = options
-        self._crew = crew
+        self._pool = pool
         self._round_number = round_number
-        self._builder = Builder(options, crew)
+        self.builder = Builder(options, pool)
         self.inputs: set[Path] = set()
         """Every file that the specs name, found or not."""
         self._protected = files.Protected()
@@ -34,14 +36,14 @@ class Workshop:
         """The results of a spec, and the outcome of each report written. Its own failure is raised."""
         draft = self._read(spec)
         if draft.has_rows:
-            series = self._plan(draft)
+            series = self._series(draft)
             return self._finish(series, list(self._build_jobs(series.jobs)))
         try:
-            results = self._builder.compute(draft)
-            output = self._builder.render(results)
+            results = self.builder.compute(draft)
+            output = self.builder.render(results)
         finally:
-            self._note_inputs(self._builder.inputs)
-        outcome = self._write(draft.source.stem, Outcome.of(draft.source.name, results), output)
+            self._note_inputs(self.builder.inputs)
+        outcome = self._write(draft.source.stem, results.outcome(draft.source.name), output)
         return replace(results, files=outcome.files), [outcome]
 
     def build_all(self, specs: Sequence[Path]) -> list[Outcome]:
@@ -59,7 +61,7 @@ class Workshop:
             try:
                 draft = self._read(spec)
                 if draft.has_rows:
-                    all_series.append(self._plan(draft))
+                    all_series.append(self._series(draft))
                 else:
                     singles.append(Job(draft.source.name, draft.source.stem, draft))
             except ReportError as error:
@@ -81,14 +83,14 @@ class Workshop:
             self._note_inputs([Path(spec)])
         return read(Source.of(spec), self._options.overrides)
 
-    def _plan(self, draft: Draft) -> Series:
+    def _series(self, draft: Draft) -> Series:
         try:
-            return batch.plan(draft, self._builder)
+            return batch.series_of(draft, self.builder)
         finally:
-            self._note_inputs(self._builder.inputs)
+            self._note_inputs(self.builder.inputs)
 
     def _build_jobs(self, jobs: Sequence[Job]) -> Iterator[Outcome]:
-        if self._crew is None:
+        if self._pool is None:
             yield from progress(map(self._build_job, jobs), len(jobs), "reports")
             return
         # Each thread only waits on a process of its own, so that one process's death costs one report.
@@ -97,14 +99,14 @@ class Workshop:
                 yield from progress(executor.map(self._build_job, jobs), len(jobs), "reports")
             finally:
                 executor.shutdown(wait=False, cancel_futures=True)
-                self._crew.interrupt()
+                self._pool.interrupt()
 
     def _build_job(self, job: Job) -> Outcome:
         try:
-            if self._crew is None:
-                outcome, output = batch.attempt(job, self._builder, keep_values=True)
+            if self._pool is None:
+                outcome, output = batch.attempt(job, self.builder, keep_values=True)
             else:
-                with self._crew.borrow() as worker:
+                with self._pool.borrow() as worker:
                     outcome, output = worker.call(
                         batch.attempt_in_worker, job, self._options, self._round_number
                     )
@@ -120,9 +122,15 @@ class Workshop:
         files.refuse_to_overwrite(contents, self._protected)
         files.write_all(contents)
         outcome = replace(outcome, files=list(contents), warnings=output.warnings)
-        if error := output.shortfall:
+        for name, error in output.unavailable.items():
+            self._mark_outdated(stem, [name])
             return replace(outcome, exit_status=error.exit_status, message=str(error))
         return outcome
+
+    def _mark_outdated(self, stem: str, formats: Sequence[str]) -> None:
+        provided = {name: self.builder.registry.provided("format", name, Format) for name in formats}
+        patterns = [end for name, each in provided.items() for end in each.patterns or [f".{name}"]]
+        files.mark_outdated(self._options.out_dir / stem, patterns, self._protected)
 
     def _finish(self, series: Series, outcomes: list[Outcome]) -> tuple[Results, list[Outcome]]:
         """Write the index. If no row was built, the fault is the spec's, and earlier files stay."""
@@ -136,12 +144,12 @@ class Workshop:
         for index, (job, outcome) in enumerate(zip(series.jobs, outcomes, strict=True)):
             if not outcome.built and job.row:
                 if self._options.formats:
-                    files.mark_outdated(self._options.out_dir / job.stem, self._protected)
+                    self._mark_outdated(job.stem, self.builder.registry.names("format"))
                 message = f"{job.origin}: no report for row {job.name!r}:\n{outcome.message}"
                 outcomes[index] = replace(outcome, message=message)
-        results = series.index({outcome.name: outcome for outcome in outcomes}, self._builder)
+        results = series.index({outcome.name: outcome for outcome in outcomes}, self.builder)
         source = series.draft.source
-        own = self._write(source.stem, Outcome.of(source.name, results), self._builder.render(results))
+        own = self._write(source.stem, results.outcome(source.name), self.builder.render(results))
         return replace(results, files=own.files), [*outcomes, own]
 
 

@@ -1,31 +1,27 @@
 """`verify`: recompute a report from the spec that it carries, and compare."""
 
 import json
-import logging
-import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from hashlib import file_digest
+from hashlib import file_digest, sha256
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from pydantic import TypeAdapter
-
-from bayesreport.base import paths
-from bayesreport.base.errors import InputError, Problem
-from bayesreport.building import batch
+from bayesreport.base.carried import OWN_TEMPLATE, RESULTS
+from bayesreport.base.errors import InputError, Problem, excerpt
+from bayesreport.building import batch, differences
+from bayesreport.building.builder import Builder
 from bayesreport.building.options import Options
-from bayesreport.building.report import Builder
+from bayesreport.building.reopening import Stored, is_earlier, reopen
+from bayesreport.compute import printed, provenance, stored
 from bayesreport.compute.results import Results
-from bayesreport.formats import json as json_writer
-from bayesreport.formats import pdf
-from bayesreport.spec.parsing import read
-from bayesreport.spec.rows import Row
-from bayesreport.spec.source import Source
+from bayesreport.contract.labels import covers
+from bayesreport.spec.registry import Registry
 
-_TOLERANCE = 1e-9
 _DIFFERENCES_LISTED = 20
-_NOT_THERE = "absent"
+_CHECKS_SINCE = "0.2.0"
+"""From this release on, checks can withhold a verdict and the hash of a spec is sealed."""
 
 
 @dataclass
@@ -37,99 +33,40 @@ class Comparison:
         listed = self.differences[:_DIFFERENCES_LISTED]
         if len(self.differences) > len(listed):
             listed.append(f"and {len(self.differences) - len(listed):,} more")
-        return "\n".join(["different" if listed else "same", *(f"  {line}" for line in listed), *self.notes])
+        lines = (f"  {line}" for line in listed)
+        return "\n".join(["different" if listed else "same", *lines, *dict.fromkeys(self.notes)])
 
 
-def compare(report: Path, data_folder: Path | None, plugin_folders: Sequence[Path]) -> Comparison:
-    comparison = Comparison()
-    stored = _open(report, comparison)
-    provenance = stored["provenance"]
-    files = _find_data(report, data_folder, provenance["data"], comparison)
+def compare(file: Path, data_folder: Path | None, plugin_folders: Sequence[Path]) -> Comparison:
+    comparison, found = Comparison(), dict[str, Path]()
     builder = Builder(
-        Options(plugin_folders=tuple(plugin_folders)), locate=lambda name: files.get(name, Path())
+        Options(plugin_folders=tuple(plugin_folders)), locate=lambda name: found.get(name, Path())
     )
     try:
-        fresh = json.loads(json_writer.write(_recompute(report, provenance, builder)))
+        report = reopen(file.name, file.read_bytes(), builder.registry)
+        found |= _find_data(data_folder or file.parent, report.provenance["data"], comparison)
+    except (OSError, InputError) as error:
+        why = f"cannot read the report: {error.strerror}" if isinstance(error, OSError) else str(error)
+        raise InputError([Problem(why, (), f"{file}:1:1")]) from None
+    _compare_inputs(report, comparison)
+    _compare_pages(report, comparison)
+    try:
+        results = _recompute(report, builder)
     except InputError as error:
-        if not comparison.differences:
-            raise
-        comparison.notes.append(f"The results could not be recomputed:\n{error}")
-        return comparison
-    then, now = ({**each["versions"], **each["plugins"]} for each in (provenance, fresh["provenance"]))
-    changed = [
-        f"{name} was {then[name]} and is {now.get(name)}" for name in then if then[name] != now.get(name)
-    ]
-    # Another release may word things differently and add values, and still be right.
-    same_release = all(
-        then.get(name) == now[name] for name in ("bayesreport", *fresh["provenance"]["plugins"])
-    )
-    old, new = (dict(paths.leaves(_compared(each, same_release))) for each in (stored, fresh))
-    comparison.differences += _differences(old, new, same_release)
-    what = "values, claims, findings and tables" if same_release else "values and claims"
-    comparison.notes.append(
-        f"Recomputed from the spec that the report carries. Compared {len(old):,} entries of its {what}, "
-        f"numbers to a relative {_TOLERANCE:g}, and the SHA-256 of its data files ({len(files)})."
-    )
-    if report.suffix.lower() == ".pdf":
-        comparison.notes.append("These are the PDF's attachments; its printed pages were not compared.")
-    if changed:
-        comparison.notes.append(f"Versions have changed: {'; '.join(changed)}.")
+        _explain_refusal(report, error, builder.registry, comparison)
+    else:
+        _compare_results(report, results, builder.registry, comparison)
     return comparison
 
 
-def _open(report: Path, comparison: Comparison) -> dict[str, Any]:
-    def refusal(why: str) -> InputError:
-        return InputError([Problem(why, (), f"{report}:1:1")])
-
-    if report.suffix.lower() not in (".pdf", ".json"):
-        raise refusal("verify takes the .pdf or the .json file of a report")
-    try:
-        carried = _attachments(report) if report.suffix.lower() == ".pdf" else None
-        stored: dict[str, Any] = json.loads(report.read_bytes() if carried is None else carried[pdf.RESULTS])
-        if stored["format"] > json_writer.FORMAT:
-            raise refusal(f"its format, {stored['format']}, is of a later release; upgrade bayesreport")
-        _check_shape(stored)
-    except OSError as error:
-        raise refusal(f"cannot read the report: {error.strerror}") from None
-    except InputError:
-        raise
-    except Exception:
-        raise refusal("this is not a whole report of bayesreport: it carries no spec and results") from None
-    for name, content in pdf.inputs_carried(stored["provenance"]).items():
-        if carried is not None and carried.get(name) != content:
-            comparison.differences.append(f"the attachment {name} is not what the results were made from")
-    return stored
-
-
-def _check_shape(stored: dict[str, Any]) -> None:
-    TypeAdapter(dict[str, dict[str, Any]]).validate_python(stored["analyses"])
-    provenance = stored["provenance"]
-    TypeAdapter(list[dict[str, str]]).validate_python(
-        [provenance[key] for key in ("versions", "plugins", "data", "spec")]
-    )
-    TypeAdapter(tuple[str, list[str], Row | None]).validate_python(
-        (provenance["spec"]["text"], provenance["overrides"], provenance["row"])
-    )
-
-
-def _attachments(report: Path) -> dict[str, bytes]:
-    from pypdf import PdfReader
-
-    logging.getLogger("pypdf").setLevel(logging.ERROR)
-    return {name: versions[-1] for name, versions in PdfReader(report).attachments.items()}
-
-
-def _find_data(
-    report: Path, folder: Path | None, hashes: Mapping[str, str], comparison: Comparison
-) -> dict[str, Path]:
+def _find_data(root: Path, hashes: Mapping[str, str], comparison: Comparison) -> dict[str, Path]:
     """Each data file, under its path in the spec or its bare name. The one with the right hash wins."""
-    root, found = folder or report.parent, {}
+    found = {}
     for name, digest in hashes.items():
         places = [root / name, root / PureWindowsPath(name).name]
         digests = {place: _sha256(place) for place in places if place.is_file()}
         if not digests:
-            message = f"the data file {name!r} is not in {root}; name its folder with --data DIR"
-            raise InputError([Problem(message, (), f"{report}:1:1")])
+            raise InputError(f"the data file {name!r} is not in {root}; name its folder with --data DIR")
         found[name] = max(digests, key=lambda place: digests[place] == digest)
         if digests[found[name]] != digest:
             comparison.differences.append(
@@ -143,32 +80,152 @@ def _sha256(file: Path) -> str:
         return file_digest(content, "sha256").hexdigest()
 
 
-def _recompute(report: Path, provenance: dict[str, Any], builder: Builder) -> Results:
-    spec, row = provenance["spec"], provenance["row"]
-    draft = read(
-        Source(spec["text"], Path(f"{report.name}#spec.yaml"), report.parent, ""), provenance["overrides"]
+def _predates_checks(report: Stored) -> bool:
+    return is_earlier(report.provenance["versions"]["bayesreport"], _CHECKS_SINCE)
+
+
+def _compare_inputs(report: Stored, comparison: Comparison) -> None:
+    carried, spec = report.opened.carried, report.provenance["spec"]
+    for name, content in stored.inputs(report.provenance).items() if carried.keys() != {RESULTS} else ():
+        if carried.get(name) != content:
+            comparison.differences.append(f"the attachment {name} is not what the results were made from")
+    text, digest = spec["text"], spec["sha256"]
+    if "seal" in spec or not _predates_checks(report):
+        agrees = spec.get("seal") == provenance.seal(digest, text)
+    else:
+        saved = (
+            f"{mark}{text}".replace("\n", end).encode(encoding, "replace")
+            for mark in ("", "\ufeff")
+            for end in ("\n", "\r\n", "\r")
+            for encoding in ("utf-8", "utf-16-le", "utf-16-be", "cp1252")
+        )
+        agrees = any(sha256(raw).hexdigest() == digest for raw in saved)
+        if not agrees and re.search(r"file|logo|~|\][(:]", text):
+            comparison.notes.append(
+                "The spec's hash could not be confirmed: folders may have been taken out of it."
+            )
+            return
+    if not agrees:
+        comparison.differences.append(
+            "the SHA-256 of the spec is not that of the spec that the report carries"
+        )
+
+
+def _compare_pages(report: Stored, comparison: Comparison) -> None:
+    if not report.opened.pages:
+        return
+    if OWN_TEMPLATE in report.opened.carried:
+        comparison.notes.append(
+            "Its pages were not compared, since a template of the author's leaves findings out."
+        )
+        return
+    missing = printed.lacking(printed.of_stored(report.data), report.opened.pages())
+    comparison.differences += [
+        f"its pages do not print {excerpt(text)}, which its results say" for text in missing
+    ]
+    comparison.notes.append(
+        "Compared the printed title, verdicts and findings with the results that it carries."
     )
-    if row or not draft.has_rows:
-        return builder.compute(draft, row and Row(**row))
-    series = batch.plan(draft, builder)
+
+
+def _recompute(report: Stored, builder: Builder) -> Results:
+    draft = report.draft(builder.registry)
+    if report.row or not draft.has_rows:
+        return builder.compute(draft, report.row)
+    series = batch.series_of(draft, builder)
     outcomes = (batch.attempt(job, builder, render=False)[0] for job in series.jobs)
     return series.index({outcome.name: outcome for outcome in outcomes}, builder)
 
 
-def _compared(report: dict[str, Any], whole: bool) -> dict[str, Any]:
-    def kept(part: dict[str, Any]) -> dict[str, Any]:
-        return {
-            key: value for key, value in part.items() if whole or key in ("values", "claim_holds", "built")
-        }
-
-    parts = {"": report["analyses"], "report ": report.get("reports", {})}
-    entries = {prefix + name: kept(part) for prefix, named in parts.items() for name, part in named.items()}
-    return {"report title": report.get("title"), **entries} if whole else entries
+def _versions(described: Mapping[str, Any]) -> dict[str, str]:
+    return {**described["versions"], **described["plugins"]}
 
 
-def _differences(old: dict[str, Any], new: dict[str, Any], both_ways: bool) -> Iterator[str]:
-    for path in sorted({**old, **new} if both_ways else old, key=lambda path: ".values." not in path):
-        was, is_now = old.get(path, _NOT_THERE), new.get(path, _NOT_THERE)
-        numbers = type(was) in (int, float) and type(is_now) in (int, float)
-        if not (math.isclose(was, is_now, rel_tol=_TOLERANCE) if numbers else was == is_now):
-            yield f"{path.replace('.values.', '.', 1)}: the report has {was!r}; recomputed, it is {is_now!r}"
+def _explain_refusal(report: Stored, error: InputError, registry: Registry, comparison: Comparison) -> None:
+    """A report that an earlier release accepted is told apart from one that never could be built."""
+    plugins = report.provenance["plugins"]
+    is_ours = all(name in registry.names() for name in plugins)
+    if not comparison.differences and not (is_ours and _predates_checks(report)):
+        raise error
+    comparison.differences += [f"it could not be recomputed: {problem}" for problem in error.problems]
+    comparison.notes += [
+        f"Since {name} {change.version}: {change.description}"
+        for name in plugins
+        for change in report.changes(name, registry)
+        if change.refuses
+    ]
+    if _predates_checks(report):
+        comparison.notes.append(
+            f"Since bayesreport {_CHECKS_SINCE}: input that was misread in silence is refused."
+        )
+    comparison.notes += [
+        f"As stored, {name} says: {' '.join(each['findings'])}"
+        for name, each in report.data["analyses"].items()
+    ]
+
+
+def _compare_results(report: Stored, results: Results, registry: Registry, comparison: Comparison) -> None:
+    fresh = json.loads(stored.as_json(results))
+    then, now = _versions(report.provenance), _versions(results.provenance)
+    # Another release may word things differently and add values, and still be right.
+    whole = all(then.get(name) == now[name] for name in ("bayesreport", *results.provenance["plugins"]))
+    count = 0
+    for name, old, new in _parts(report.data, fresh, whole):
+        analysis = results.analyses.get(name)
+        compared = differences.compare(old, new, whole, analysis.monte_carlo_error if analysis else None)
+        count += compared.count
+        comparison.differences += [f"{name}.{difference}" for difference in compared.differences]
+        if compared.added:
+            comparison.notes.append(
+                f"Values of {name} that it lacks, as a later release adds: {', '.join(compared.added)}."
+            )
+        if compared.redrawn:
+            comparison.notes.append(
+                f"The draws of {name} differ here; its numbers agree within simulation error."
+            )
+        if analysis:
+            comparison.notes += _causes(report, analysis.plugin, compared.differences, new, registry)
+    if set(report.provenance["data"]) != set(results.provenance["data"]):
+        comparison.differences.append("the data files that it lists are not those that its spec reads")
+    what = (
+        "values, claims, findings and tables"
+        if whole
+        else "values and claims, but not its wording or tables,"
+    )
+    comparison.notes.append(
+        f"Recomputed from the spec that the report carries. Compared {count:,} entries of its {what} "
+        f"to a relative {differences.TOLERANCE:g}, or within Monte Carlo error where they come from draws, "
+        f"and the SHA-256 of its data files ({len(report.provenance['data'])})."
+    )
+    if changed := [
+        f"{name} was {was} and is {now.get(name)}" for name, was in then.items() if was != now.get(name)
+    ]:
+        comparison.notes.append(f"Versions have changed: {'; '.join(changed)}.")
+
+
+def _parts(old: Mapping[str, Any], new: Mapping[str, Any], whole: bool) -> Iterator[tuple[str, Any, Any]]:
+    """Each analysis and each report of an index, as stored and as recomputed."""
+    if whole:
+        before, after = ({key: each.get(key) for key in ("title", "notices")} for each in (old, new))
+        yield "report", before, after
+    for prefix, key in (("", "analyses"), ("report ", "reports")):
+        before, after = old.get(key, {}), new.get(key, {})
+        yield from (
+            (prefix + name, before.get(name, {}), after.get(name, {})) for name in {**before, **after}
+        )
+
+
+def _causes(
+    report: Stored,
+    plugin: str,
+    found: Sequence[differences.Difference],
+    fresh: Mapping[str, Any],
+    registry: Registry,
+) -> Iterator[str]:
+    """The changes since the report's release that lie behind its differences."""
+    for change in report.changes(plugin, registry):
+        if any(covers(change.affects, each.path.removeprefix("values.")) for each in found):
+            yield f"Since {plugin} {change.version}: {change.description}"
+    if found and fresh["verdict"] == "undecided" and _predates_checks(report):
+        yield f"Since bayesreport {_CHECKS_SINCE}: a failed check withholds the verdict."
+        yield fresh["findings"][0]

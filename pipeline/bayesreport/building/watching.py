@@ -5,24 +5,24 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from bayesreport.base.processes import Crew
+from bayesreport.base.processes import WorkerPool
 from bayesreport.building.options import Options
-from bayesreport.building.rounds import Workshop
-from bayesreport.compute.results import Outcome
+from bayesreport.building.rounds import Round
+from bayesreport.compute.outcomes import Outcome
 
 _POLL_SECONDS = 0.03
 
 Stamps = dict[Path, tuple[int, int] | None]
 
 
-def rebuild_on_change(specs: Sequence[Path], options: Options, crew: Crew) -> Iterator[list[Outcome]]:
+def rebuild_on_change(specs: Sequence[Path], options: Options, pool: WorkerPool) -> Iterator[list[Outcome]]:
     inputs = set(specs)
     for round_number in itertools.count():
         # Taken before the build, so that a change during it brings another.
         before, started = _stamps(inputs, options), time.time_ns()
-        workshop = Workshop(options, crew, round_number)
-        outcomes = workshop.build_all(specs)
-        inputs = workshop.inputs
+        this_round = Round(options, pool, round_number)
+        outcomes = this_round.build_all(specs)
+        inputs = this_round.inputs
         found = _stamps(inputs, options)
         built_from = {file: before.get(file, _if_older(stamp, started)) for file, stamp in found.items()}
         yield outcomes

@@ -7,14 +7,15 @@ from collections.abc import Iterable, Iterator
 from pydantic import BaseModel
 
 from bayesreport.cli.scaffold import example_spec
-from bayesreport.spec.model import CommonKeys
+from bayesreport.spec.model import CORE_CHECKS, CommonKeys
 from bayesreport.spec.registry import Registry
 from bayesreport.spec.validation import fields_of
 
 
 def listing(registry: Registry) -> str:
     analyses, failures = registry.load_all()
-    lines = _columns([(analysis.name, analysis.summary) for analysis in analyses])
+    lines = [*_columns([(analysis.name, analysis.summary) for analysis in analyses])]
+    lines += ["", *(f"{kind.title()}s: {', '.join(registry.names(kind))}" for kind in ("format", "reader"))]
     return "\n".join([*lines, *(f"\n{failure}" for failure in failures)])
 
 
@@ -24,6 +25,7 @@ def describe(name: str, registry: Registry) -> str:
         "Keys": _columns(list(_keys([analysis.params]))),
         "Keys of every analysis": _columns(list(_keys([CommonKeys]))),
         "Values": _columns([(path, quantity.label) for path, quantity in analysis.quantities.items()]),
+        "Checks, as `accept` names them": _columns(list({**analysis.check_titles, **CORE_CHECKS}.items())),
         "Optional abilities": analysis.abilities,
         "Example": example_spec(name, registry).splitlines() if analysis.example else [],
     }

@@ -4,20 +4,16 @@ import gc
 import io
 import signal
 import sys
-from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from bayesreport import __version__
-
-if TYPE_CHECKING:
-    from bayesreport.compute.results import Outcome
+from bayesreport.formats import DEFAULT_FORMATS
 
 _PATH = click.Path(path_type=Path)
-_FILES_LISTED = 12
 
 _specs = click.argument("specs", nargs=-1, required=True, type=_PATH, metavar="SPEC...")
 _overrides = click.option("--set", "overrides", multiple=True, metavar="ID.PATH=VALUE", help="Change a key.")
@@ -27,11 +23,16 @@ _plugins = click.option(
 _templates = click.option("--templates", multiple=True, type=_PATH, metavar="DIR", help="Your own templates.")
 
 
+def _terminate(number: int, frame: object) -> None:
+    """Stop as for Ctrl-C, which cleans up and which nothing takes for a plugin's failure."""
+    raise KeyboardInterrupt(number)
+
+
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from bayesreport.base.errors import ReportError
 
-        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # So that we clean up.
+        signal.signal(signal.SIGTERM, _terminate)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # A pipe on Windows has no θ.
         try:
@@ -39,8 +40,8 @@ class _Commands(click.Group):
         except ReportError as error:
             click.echo(error, err=True)
             sys.exit(error.exit_status)
-        except KeyboardInterrupt:
-            sys.exit(130)
+        except KeyboardInterrupt as stop:
+            sys.exit(128 + (stop.args[0] if stop.args else signal.SIGINT))
         finally:
             gc.freeze()  # Spares a last collection of everything imported.
 
@@ -50,8 +51,8 @@ class _Commands(click.Group):
 def main() -> None:
     """Bayesian analyses from a short YAML spec, as HTML and PDF reports.
 
-    Exit status: 0 done; 1 a plugin, the renderer or the disk failed; 2 bad input; 3 a claim failed under
-    --require-claims, or verify found a difference.
+    Exit status: 0 done; 1 a plugin, the renderer or the disk failed; 2 bad input; 3 a claim failed or could
+    not be judged under --require-claims, or verify found a difference.
     """
 
 
@@ -59,13 +60,13 @@ def main() -> None:
 @_specs
 @click.option("-o", "--out", default="reports", type=_PATH, metavar="DIR", help="Where to write. [reports]")
 @click.option(
-    "--format", "formats", default="html,pdf,json", help="Any of html,pdf,json,csv. [html,pdf,json]"
+    "--format", "formats", default=DEFAULT_FORMATS, help=f"Any that `plugins` lists. [{DEFAULT_FORMATS}]"
 )
 @_overrides
 @_plugins
 @_templates
 @click.option("--jobs", "-j", type=int, metavar="N", help="Processes for many reports. [all cores]")
-@click.option("--require-claims", is_flag=True, help="Exit with 3 if a claim fails.")
+@click.option("--require-claims", is_flag=True, help="Exit with 3 unless there are claims and all hold.")
 @click.option("--watch", is_flag=True, help="Rebuild when a spec, its data, a template or a plugin changes.")
 def build(
     specs: tuple[Path, ...],
@@ -79,44 +80,25 @@ def build(
     watch: bool,
 ) -> None:
     """Build the report of each spec."""
-    from bayesreport.base.processes import Crew, tune_process
+    from bayesreport.base.processes import WorkerPool, tune_process
     from bayesreport.building.options import Options, split_formats
-    from bayesreport.formats.pdf import warm_up
 
     tune_process()
     options = Options(out, split_formats(formats), overrides, plugins_dir, templates, jobs)
-    # First of all, so that WeasyPrint loads while this process imports and computes.
-    with closing(Crew(warm_up if "pdf" in options.formats else None)) as crew:
+    # First of all, so that the second process loads while this process imports and computes.
+    with closing(WorkerPool(options.warm_ups())) as pool:
+        from bayesreport.cli.telling import tell
+
         if watch:
             from bayesreport.building.watching import rebuild_on_change
 
-            for outcomes in rebuild_on_change(specs, options, crew):
-                _tell(outcomes, require_claims)
+            for outcomes in rebuild_on_change(specs, options, pool):
+                tell(outcomes, require_claims)
                 click.echo("Watching for changes; Ctrl-C stops.")
         else:
-            from bayesreport.building.rounds import Workshop
+            from bayesreport.building.rounds import Round
 
-            sys.exit(_tell(Workshop(options, crew).build_all(specs), require_claims))
-
-
-def _tell(outcomes: Sequence["Outcome"], require_claims: bool = False) -> int:
-    """Print what was written and what went wrong. Returns the exit status."""
-    written = [file for outcome in outcomes for file in outcome.files]
-    if len(written) > _FILES_LISTED:
-        click.echo(f"Wrote {len(written):,} files, ending with:")
-        written = written[-3:]
-    for file in written:
-        click.echo(file)
-    for warning in dict.fromkeys(warning for outcome in outcomes for warning in outcome.warnings):
-        click.echo(f"warning: {warning}", err=True)
-    for message in dict.fromkeys(outcome.message for outcome in outcomes if outcome.exit_status):
-        click.echo(message, err=True)
-    statuses = {outcome.exit_status for outcome in outcomes} - {0}
-    for outcome in outcomes if require_claims else ():
-        for claim in outcome.failed_claims:
-            click.echo(f"{outcome.name}: the claim fails in {claim}", err=True)
-            statuses.add(3)
-    return min(statuses, default=0)
+            sys.exit(tell(Round(options, pool).build_all(specs), require_claims))
 
 
 @main.command()
@@ -132,10 +114,11 @@ def check(
 ) -> None:
     """Validate specs and their data, and write nothing."""
     from bayesreport.building.options import Options
-    from bayesreport.building.rounds import Workshop
+    from bayesreport.building.rounds import Round
+    from bayesreport.cli.telling import tell_problems
 
     options = Options(overrides=overrides, plugin_folders=plugins_dir, template_folders=templates)
-    if status := _tell(Workshop(options).build_all(specs)):
+    if status := tell_problems(Round(options).build_all(specs)):
         sys.exit(status)
     click.echo("No problems found.")
 
@@ -145,7 +128,7 @@ def check(
 @click.option("--data", type=_PATH, metavar="DIR", help="Where the data files are. [beside the report]")
 @_plugins
 def verify(report: Path, data: Path | None, plugins_dir: tuple[Path, ...]) -> None:
-    """Recompute a .pdf or .json report, and compare."""
+    """Recompute a report from its PDF, HTML or JSON file, and compare."""
     from bayesreport.building.verification import compare
 
     comparison = compare(report, data, plugins_dir)

@@ -1,6 +1,9 @@
 """From a validated spec to its results, or to every problem that can be found in one pass."""
 
 import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 from bayesreport.base.errors import InputError, KeyPath, Problem
@@ -9,6 +12,7 @@ from bayesreport.compute.conclusions import conclude
 from bayesreport.compute.core_checks import all_checks
 from bayesreport.compute.graph import Graph
 from bayesreport.compute.live import with_live_values
+from bayesreport.compute.plans import Plan, adherence
 from bayesreport.compute.results import AnalysisResult, Results
 from bayesreport.compute.runs import AnalysisRun
 from bayesreport.compute.verdicts import Judgement, judge
@@ -16,7 +20,8 @@ from bayesreport.contract.blocks import Block, Figure, Finding, Formula, Table
 from bayesreport.contract.params import Params
 from bayesreport.contract.values import plain
 from bayesreport.data.library import Library
-from bayesreport.spec.overrides import with_origins
+from bayesreport.kit.wording import shortened
+from bayesreport.spec.overrides import TEXT_KEYS, with_origins
 from bayesreport.spec.parsing import Entry, Spec, gathering
 from bayesreport.spec.registry import Registry
 from bayesreport.text.messages import Text, translated
@@ -26,8 +31,7 @@ _ADDRESS = re.compile(r"\][(:]\s*+(?!<?\w{2,}:)(?:<([^>\n]{1,999})>|([^\s)]{1,99
 _ON_PAGE_ONE = ("title", "subtitle", "summary")
 
 
-def collect(spec: Spec, registry: Registry, library: Library) -> Results:
-    library.hashes.clear()
+def collect(spec: Spec, registry: Registry, library: Library, plan: Plan | None = None) -> Results:
     graph = Graph(spec, library)
     problems = list(spec.problems)
     images: list[str] = []
@@ -47,10 +51,15 @@ def collect(spec: Spec, registry: Registry, library: Library) -> Results:
         with gathering(problems, spec.source):
             graph.run(name).check_claims(spec.source)
     # The costly parts wait until every analysis has run as far as its claims.
+    followed = adherence(plan, graph) if plan and not problems else None
     for name in graph.order:
         if not problems:
             with gathering(problems, spec.source):
-                judgements[name] = judge(run := graph.run(name), all_checks(run, judgements))
+                checks = [
+                    *([followed.checks[name]] if followed else []),
+                    *all_checks(graph.run(name), judgements),
+                ]
+                judgements[name] = judge(graph.run(name), checks)
     title, subtitle, summary = (live(spec.keys, (), key) for key in _ON_PAGE_ONE)
     typed = {
         name: [live(entry.common, entry.at, key) for key in ("title", "text", "rationale")]
@@ -59,30 +68,68 @@ def collect(spec: Spec, registry: Registry, library: Library) -> Results:
     analyses = {}
     for name, (heading, text, rationale) in typed.items() if not problems else ():
         with gathering(problems, spec.source):
-            run = graph.run(name)
-            blocks = run.guarded(_blocks, run)
-            analyses[name] = AnalysisResult(
-                name,
-                run.analysis.name,
-                str(heading or _default_title(run.entry, spec)),
-                run.guarded(plain, run.result.values),
-                judgements[name],
-                conclude(run, judgements[name], [block for block in blocks if isinstance(block, Finding)]),
-                blocks,
-                graph.studied.get(name),
-                text,
-                rationale,
-                run.entry.at,
+            title_given = str(heading or _default_title(spec.entries[name], spec))
+            analyses[name] = replace(
+                _complete(name, graph, judgements), title=title_given, text=text, rationale=rationale
             )
     if problems:
         raise InputError(with_origins(sorted(problems, key=_reading_order), spec.overrides))
+    described = provenance.describe(spec, registry, library.hashes, images)
     return Results(
         title=str(title),
         analyses=analyses,
-        provenance=provenance.describe(spec, registry, library.hashes, images),
+        provenance=described,
         spec=spec,
         subtitle=str(subtitle) if subtitle else None,
         summary=summary,
+        notices=[*([followed.notice] if followed else []), *_overrides(described["overrides"])],
+    )
+
+
+def _complete(name: str, graph: Graph, judgements: Mapping[str, Judgement]) -> AnalysisResult:
+    run, about = graph.run(name), graph.studied.get(name)
+    blocks = run.guarded(_blocks, run)
+    findings = [block for block in blocks if isinstance(block, Finding)]
+    if about and judgements[about].discredits:
+        findings = []  # It has varied a model that the data have discredited.
+    basis = [run, *([graph.run(about)] if about else [])]
+    is_random = any(each.result.monte_carlo_error for own in basis for each in (own, *own.sources.values()))
+    return AnalysisResult(
+        name,
+        run.analysis.name,
+        "",
+        run.guarded(plain, run.result.values),
+        judgements[name],
+        conclude(run, judgements[name], findings),
+        blocks,
+        about,
+        at=run.entry.at,
+        extra_files=partial(run.guarded, _files, run),
+        monte_carlo_error=run.monte_carlo_error if is_random else None,
+    )
+
+
+def _files(run: AnalysisRun) -> Mapping[str, bytes]:
+    files = run.result.files()
+    for end in files:
+        if not re.fullmatch(r"\w[\w.-]*", end):
+            raise ValueError(f"the file name {end!r} must be of letters, digits, _, - and dots")
+    return files
+
+
+def _overrides(overrides: Sequence[str]) -> list[Text]:
+    """Those that change an analysis, and not only its prose or the look of the report."""
+    told = [
+        shortened(override, 120)
+        for override in overrides
+        for path in [override.partition("=")[0].strip()]
+        if path.rpartition(".")[2] not in TEXT_KEYS
+        and path not in ("author", "paper", "template", "language")
+    ]
+    return (
+        [Text("**Changed from the spec for this report:** {changes}.", changes="; ".join(told))]
+        if told
+        else []
     )
 
 

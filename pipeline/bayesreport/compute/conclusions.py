@@ -20,6 +20,9 @@ class Conclusion:
     provisos: Sequence[Text] = ()
     deciding: Text | None = None
     """The sentence among the grounds that holds the deciding number."""
+    remarks: Sequence[Text] = ()
+    """The least that a list of many verdicts must add: what was observed, and any failed check."""
+    typed_answer: str | None = None
 
     @property
     def sentences(self) -> list[Text]:
@@ -55,6 +58,12 @@ def conclude(run: AnalysisRun, judgement: Judgement, findings: Sequence[Finding]
             *([] if withholding else _in_role(estimates, "assumption") or _in_role(findings, "assumption")),
         ],
         sentences(*rules) if rules else next(iter(support or observed), None),
+        [
+            *([answer] if answer and not run.claims and not withholding else []),
+            *(observed or support)[:1],
+            *(judged.check.sentence for judged in judgement.checks if not judged.check.passed),
+        ],
+        _typed_answer(run, judgement),
     )
 
 
@@ -66,10 +75,15 @@ def _conclusion(run: AnalysisRun, claim: Claim, holds: bool) -> Text | None:
     return run.guarded(run.result.conclusion, claim, holds) if run.result.conclusion else None
 
 
+def _typed_answer(run: AnalysisRun, judgement: Judgement) -> str | None:
+    answers = run.entry.common.answer
+    return {"holds": answers.holds, "fails": answers.fails}.get(judgement.verdict or "") if answers else None
+
+
 def _outcome(run: AnalysisRun, judgement: Judgement) -> Text:
     """The author's own answer, or else the plugin's for each claim that decides the verdict."""
-    holds, answers = judgement.verdict == "holds", run.entry.common.answer
-    if typed := answers and (answers.holds if holds else answers.fails):
+    holds = judgement.verdict == "holds"
+    if typed := _typed_answer(run, judgement):
         return Verbatim("{answer}", answer=f"{typed}." if typed[-1].isalnum() else typed)
     said = [
         _conclusion(run, claim, holds)

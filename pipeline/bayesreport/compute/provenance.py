@@ -1,5 +1,6 @@
 """What a report was made from, with nothing in it about the machine or the user who made it."""
 
+import hashlib
 import json
 import platform
 import re
@@ -28,12 +29,18 @@ def describe(
             "name": source.path.name if source.path else "report.yaml",
             "sha256": source.sha256,
             "text": hide(source.text),
+            "seal": seal(source.sha256, hide(source.text)),
         },
         "overrides": [hide(override) for override in spec.overrides],
         "row": row
         and {"name": row.name, "cells": {name: cell and hide(cell) for name, cell in row.cells.items()}},
         "data": {hide(name): digest for name, digest in sorted(hashes.items())},
     }
+
+
+def seal(digest: str, text: str) -> str:
+    """Ties the hash of a spec's file to its carried text, whose folders and encoding may differ."""
+    return hashlib.sha256(f"{digest}{text}".encode()).hexdigest()
 
 
 @cache

@@ -1,21 +1,22 @@
 """What a run gives back: the values, verdicts and blocks of every analysis."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from bayesreport.base import paths
-from bayesreport.base.errors import InputError, KeyPath, ReportError
+from bayesreport.base.errors import KeyPath, PluginError
+from bayesreport.base.processes import WorkerDied
 from bayesreport.compute.conclusions import Conclusion
-from bayesreport.compute.verdicts import JudgedClaim, Judgement, Verdict
+from bayesreport.compute.outcomes import Outcome
+from bayesreport.compute.verdicts import JudgedClaim, Judgement, Verdict, overall
 from bayesreport.contract.blocks import Block, Table
 from bayesreport.contract.checks import Check
 from bayesreport.spec.parsing import Spec
-from bayesreport.text.messages import Text
+from bayesreport.text.messages import Text, sentences
 
-_FOLDERS = re.compile(r"(?<![\w.])(?:[A-Za-z]:)?[/\\](?:[^/\\:'\"\n]+[/\\])+")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,6 +35,18 @@ class AnalysisResult:
     text: Text | None = None
     rationale: Text | None = None
     at: KeyPath = ()
+    extra_files: Callable[[], Mapping[str, bytes]] = dict
+    monte_carlo_error: Callable[[str], float] | None = None
+    """Given if it draws at random, or builds on an analysis that does. It is 0 where it is not known."""
+
+    def guarded(self, work: Callable[..., T], *arguments: Any) -> T:
+        """Call work on its blocks, so that a failure names its plugin."""
+        try:
+            return work(*arguments)
+        except (PluginError, WorkerDied):
+            raise
+        except Exception as error:
+            raise PluginError.within(self.plugin, self.id, error) from error
 
     @property
     def verdict(self) -> Verdict | None:
@@ -81,8 +94,11 @@ class Results:
     summary: Text | None = None
     files: Sequence[Path] = ()
     """What `build` wrote."""
-    reports: Mapping[str, "Outcome"] = field(default_factory=dict)
+    reports: Mapping[str, Outcome] = field(default_factory=dict)
     """Under `for_each`, the report of each row."""
+    notices: Sequence[Text] = ()
+    """What page one says of the report as a whole: its plan, and its overrides."""
+    as_html: Callable[["Results"], str] | None = None
 
     @property
     def has_typed_text(self) -> bool:
@@ -96,63 +112,30 @@ class Results:
     def __repr__(self) -> str:
         return "\n  ".join([f"Results of {self.title!r}", *map(repr, self.analyses.values())])
 
-    def _repr_html_(self) -> str:
-        from bayesreport.formats.html import notebook_frame
+    def _repr_html_(self) -> str | None:
+        return self.as_html(self) if self.as_html else None
 
-        return notebook_frame(self)
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """How one report of many ended. It is small, and can be passed between processes."""
-
-    name: str
-    exit_status: int = 0
-    message: str = ""
-    reason: str = ""
-    """`message` with no folders in it, for the index."""
-    findings: Sequence[str] = ()
-    failed_claims: Sequence[str] = ()
-    claim_holds: bool | None = None
-    files: Sequence[Path] = ()
-    warnings: Sequence[str] = ()
-    inputs: frozenset[Path] = frozenset()
-    values: dict[str, dict[str, Any]] | None = None
-    """The values of each analysis, by ID. Only `bayesreport.run` keeps them."""
-
-    @property
-    def built(self) -> bool:
-        return bool(self.findings)
-
-    @classmethod
-    def of(cls, name: str, results: Results) -> "Outcome":
-        analyses = results.analyses.values()
-        verdicts = [(analysis.id, verdict) for analysis in analyses for verdict in analysis.verdicts]
-        failed = [
-            f"{id_}: {verdict.claim} ({verdict.sentence})" for id_, verdict in verdicts if not verdict.holds
-        ]
-        return cls(
+    def outcome(self, name: str) -> Outcome:
+        analyses = self.analyses.values()
+        judged = [analysis for analysis in analyses if analysis.verdicts]
+        rulings = [claim for analysis in judged for claim in analysis.verdicts]
+        verdict = overall(rulings)
+        told = [analysis.conclusion for analysis in analyses if analysis.verdicts or not analysis.about]
+        briefs = [str(sentences(each.answer, each.deciding)) for each in told]
+        answers = {analysis.conclusion.typed_answer for analysis in judged if analysis.verdict == verdict}
+        return Outcome(
             name,
-            findings=[
-                finding for analysis in analyses if not analysis.about for finding in analysis.findings[:1]
-            ]
-            or [results.title],
-            failed_claims=failed,
-            claim_holds=not failed if verdicts else None,
+            findings=[brief for brief in briefs if brief] or [self.title],
+            verdict=verdict,
+            typed_answer=answers.pop() if len(answers) == 1 else None,
+            rulings=[replace(claim, value=None) for claim in rulings],
+            objections=[
+                f"the claim {'fails' if claim.verdict == 'fails' else 'cannot be judged'} in {analysis.id}: "
+                f"{claim.claim} ({claim.sentence if claim.verdict == 'fails' else analysis.findings[0]})"
+                for analysis in judged
+                for claim in analysis.verdicts
+                if not claim.holds
+            ],
+            remarks=[str(remark) for each in told for remark in each.remarks],
+            is_index=bool(self.reports),
         )
-
-    @classmethod
-    def of_failure(cls, name: str, error: ReportError) -> "Outcome":
-        problems = error.problems if isinstance(error, InputError) else ()
-        reason = "; ".join(str(replace(problem, position=None)) for problem in problems[:3])
-        return cls(name, error.exit_status, str(error), _FOLDERS.sub("", reason or str(error)))
-
-
-def error_for(failures: Sequence[Outcome], lines: Iterable[str]) -> ReportError:
-    """One error for several failed reports. It is bad input only if they all are."""
-    kind = (
-        InputError
-        if all(failure.exit_status == InputError.exit_status for failure in failures)
-        else ReportError
-    )
-    return kind("\n".join(lines))

@@ -1,16 +1,16 @@
 """Whether the claims of an analysis hold, fail, or cannot be judged because a check has failed."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from bayesreport.compute.rules import rule_sentence
+from bayesreport.compute.rules import against_rule, rule_sentence
 from bayesreport.compute.runs import AnalysisRun
 from bayesreport.contract.checks import Check, Repair
 from bayesreport.contract.claims import Claim
+from bayesreport.contract.labels import covers
 from bayesreport.contract.result import Result
-from bayesreport.text.messages import say
+from bayesreport.text.messages import Text, say, translated
 
 Verdict = Literal["holds", "fails", "undecided"]
 Effect = Literal["passed", "overruled", "caution", "harmless", "replaces", "withholds"]
@@ -18,13 +18,20 @@ Effect = Literal["passed", "overruled", "caution", "harmless", "replaces", "with
 
 @dataclass(frozen=True)
 class JudgedClaim:
-    """One claim as typed, the value that it is about, its verdict, and a sentence on value and rule."""
+    """One claim as typed, the value that it is about, its verdict, and a sentence on value and rule.
+
+    The sentence is made of the value's `label`, the value as `printed` (None if a check withholds it), and
+    what the rule `needed`.
+    """
 
     claim: str
     value: Any
     holds: bool
     sentence: str
     verdict: Verdict
+    label: str
+    printed: str | None
+    needed: str
 
 
 @dataclass(frozen=True)
@@ -39,12 +46,15 @@ class JudgedCheck:
     """
 
     check: Check
+    title: str
     effect: Effect
     reason: str | None = None
     borne: Sequence[Claim] = ()
     """The claims that its failure bears on."""
     doubted: Sequence[Claim] = ()
     """Those of them that no repair settles."""
+    retrials: Sequence[Text] = ()
+    """What each repair makes of them."""
 
     @property
     def discredits(self) -> bool:
@@ -63,16 +73,19 @@ class Judgement:
 
     @property
     def verdict(self) -> Verdict | None:
-        """One claim that surely fails settles it, whatever the doubts about another."""
-        order: tuple[Verdict, ...] = ("fails", "undecided", "holds")
-        return next((each for each in order if any(claim.verdict == each for claim in self.claims)), None)
+        return overall(self.claims)
+
+    @property
+    def discredits(self) -> bool:
+        """Whether a failed check keeps the stated estimates off page one."""
+        return any(judged.discredits for judged in self.checks)
 
     def having(self, *effects: Effect) -> list[JudgedCheck]:
         return [judged for judged in self.checks if judged.effect in effects]
 
     def doubts(self, path: str, *effects: Effect) -> bool:
         """Whether a check with one of these effects bears on the value at `path`."""
-        return any(bears_on(judged.check, path) for judged in self.having(*effects))
+        return any(covers(judged.check.bears_on, path) for judged in self.having(*effects))
 
     @property
     def deciding(self) -> JudgedCheck | None:
@@ -82,10 +95,10 @@ class Judgement:
         return next(iter(self.having("replaces")), None)
 
 
-def bears_on(check: Check, path: str) -> bool:
-    return any(
-        re.fullmatch(re.escape(start).replace(r"\*", ".+") + r"(\..+)?", path) for start in check.bears_on
-    )
+def overall(claims: Sequence[JudgedClaim]) -> Verdict | None:
+    """One claim that surely fails settles it, whatever the doubts about another."""
+    order: tuple[Verdict, ...] = ("fails", "undecided", "holds")
+    return next((each for each in order if any(claim.verdict == each for claim in claims)), None)
 
 
 def repaired(run: AnalysisRun, repair: Repair) -> AnalysisRun:
@@ -98,10 +111,11 @@ def judge(run: AnalysisRun, checks: Iterable[Check]) -> Judgement:
 
 
 def _judge_check(run: AnalysisRun, check: Check) -> JudgedCheck:
+    title = translated(run.entry.check_titles[check.name])
     if check.passed:
-        return JudgedCheck(check, "passed")
+        return JudgedCheck(check, title, "passed")
     if reason := run.entry.common.accept.get(check.name):
-        return JudgedCheck(check, "overruled", reason)
+        return JudgedCheck(check, title, "overruled", reason)
     others = [repaired(run, repair) for repair in check.repairs]
 
     def is_settled(claim: Claim) -> bool:
@@ -110,8 +124,15 @@ def _judge_check(run: AnalysisRun, check: Check) -> JudgedCheck:
             other.gives(claim.path) and claim.holds(other.value(claim.path)) == stated for other in others
         )
 
-    borne = [claim for claim in run.claims if bears_on(check, claim.path)]
-    judged = JudgedCheck(check, "caution", None, borne, [claim for claim in borne if not is_settled(claim)])
+    borne = [claim for claim in run.claims if covers(check.bears_on, claim.path)]
+    retrials = [
+        rule_sentence(other, claim, repair)
+        for other, repair in zip(others, check.repairs, strict=True)
+        for claim in borne
+        if other.gives(claim.path)
+    ]
+    doubted = [claim for claim in borne if not is_settled(claim)]
+    judged = JudgedCheck(check, title, "caution", None, borne, doubted, retrials)
     if judged.doubted or (check.bears_on and not run.claims):
         return replace(judged, effect="withholds")
     if judged.better and check.bears_on:
@@ -124,12 +145,18 @@ def _judge_claim(run: AnalysisRun, claim: Claim, judgement: Judgement) -> Judged
     verdict: Verdict = "holds" if claim.holds(value) else "fails"
     if any(claim in judged.doubted for judged in judgement.checks):
         verdict = "undecided"
-    sentence = " ".join(
-        str(rule_sentence(each, claim, repair)) for each, repair in grounds(run, claim, judgement)
+    label, printable = run.quantity(claim.path).label, grounds(run, claim, judgement)
+    sentence = " ".join(str(rule_sentence(each, claim, repair)) for each, repair in printable)
+    return JudgedClaim(
+        str(claim),
+        value,
+        verdict == "holds",
+        sentence or say("The {label} cannot be given.", label=label),
+        verdict,
+        label,
+        str(against_rule(printable[0][0], claim)[0]) if printable and verdict != "undecided" else None,
+        str(against_rule(run, claim)[1]),
     )
-    if not sentence:
-        sentence = say("The {label} cannot be given.", label=run.quantity(claim.path).label)
-    return JudgedClaim(str(claim), value, verdict == "holds", sentence, verdict)
 
 
 def grounds(run: AnalysisRun, claim: Claim, judgement: Judgement) -> list[tuple[AnalysisRun, Repair | None]]:

@@ -37,6 +37,7 @@ class Analysis(Generic[P]):
     they name another analysis, `example_target` is that ID. `quantities` and `key_labels` put values and
     keys into words, by path; `*` stands for a name or a position, and the first path that fits is used.
     `check_titles` names every `Check` that it may make, each with a few words for the report.
+    `free_keys` are the paths of the keys that hold data or wording, and so may differ from a `plan`.
 
     The rest are optional abilities, each of which may raise `Unavailable`:
 
@@ -70,6 +71,7 @@ class Analysis(Generic[P]):
     )
     check_titles: Mapping[str, str] = field(default_factory=dict)
     changes: Sequence[Change] = ()
+    free_keys: Sequence[str] = ("data", "words", "name", "units")
 
     @property
     def abilities(self) -> list[str]:

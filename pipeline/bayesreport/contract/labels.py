@@ -1,7 +1,7 @@
 """Paths in words, from the labels that a plugin declares."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -17,6 +17,11 @@ def _match(patterns: Mapping[str, T], path: str) -> tuple[T, tuple[str, ...]] | 
         if found := re.fullmatch(re.escape(pattern).replace(r"\*", "(.+)"), path):
             return entry, found.groups()
     return None
+
+
+def covers(starts: Iterable[str], path: str) -> bool:
+    """Whether the path is, or lies under, one of these. In them, `*` stands for any names."""
+    return any(re.fullmatch(re.escape(start).replace(r"\*", ".+") + r"(\..+)?", path) for start in starts)
 
 
 def _fill(label: str, names: tuple[str, ...], sources: Sequence[Any]) -> str:

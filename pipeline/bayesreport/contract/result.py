@@ -22,6 +22,8 @@ class Result:
     `terms` fills the slots of labels, with the user's own words for example.
     `conclusion(claim, holds)` is the outcome of a claim as a plain sentence about the world, such as
     "The pass rate is above 97%.", or None. It heads page one, unless the spec gives an `answer`.
+    `files` gives any files that the keys ask for, by the end of their names: with "rows.csv", a build
+    writes `NAME.ID.rows.csv`. No report carries them.
     """
 
     values: Mapping[str, Any]
@@ -30,6 +32,7 @@ class Result:
     checks: Callable[[], Iterable[Check]] = tuple
     terms: Callable[[], Mapping[str, Any]] = dict
     conclusion: Callable[[Claim, bool], Text | None] | None = None
+    files: Callable[[], Mapping[str, bytes]] = dict
 
 
 @dataclass(frozen=True)

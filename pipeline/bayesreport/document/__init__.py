@@ -1,1 +1,1 @@
-"""From results to a numbered, formatted document."""
+"""The report with no format: numbered sections of Markdown tokens, LaTeX, raw cells and figures."""

@@ -1,146 +1,133 @@
 """Puts results together as a document."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 from urllib.parse import quote
 
-from markupsafe import Markup
-
-from bayesreport.base.errors import InputError, KeyPath, PluginError, Problem
-from bayesreport.base.processes import WorkerDied
+from bayesreport.base.errors import InputError, KeyPath, Problem
 from bayesreport.compute.results import AnalysisResult, Results
-from bayesreport.contract.blocks import Figure, Finding, Formula, Heading, Table
-from bayesreport.document import appendix, model, tables
+from bayesreport.contract.blocks import Figure, Formula, Heading, Table
+from bayesreport.document import appendix, index, model, outline
 from bayesreport.document.images import Images
-from bayesreport.document.numbering import Label, Numbering
-from bayesreport.document.prose import Prose
+from bayesreport.document.numbering import Numbering
+from bayesreport.document.prose import Prose, ProseReader
 from bayesreport.graphics.figures import Picture
-from bayesreport.graphics.maths import Typesetter
 from bayesreport.spec.parsing import gathering
-from bayesreport.text.messages import Text
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Typed:
-    """What the spec's author wrote, rendered. Its faults are bad input whatever the output format."""
-
-    numbering: Numbering
-    prose: Prose
-    logo: str | None
-    texts: dict[KeyPath, Markup]
+from bayesreport.text import language
+from bayesreport.text.lists import joined
+from bayesreport.text.messages import Text, sentences
 
 
-def render_typed(results: Results, locate: Callable[[str], Path], typeset: Typesetter) -> Typed:
-    source = results.spec.source
-    numbering, images = Numbering(results), Images(locate)
-    prose = Prose(numbering, images, typeset)
-    wanted: list[tuple[KeyPath, str, Text | None, str | None]] = [((), "summary", results.summary, None)]
-    for analysis in results.analyses.values():
-        wanted += [(analysis.at, key, getattr(analysis, key), analysis.id) for key in ("text", "rationale")]
-    problems: list[Problem] = []
-    texts, logo = {}, None
-    for at, key, text, within in wanted:
-        with gathering(problems, source, at, key):
-            if text:
-                texts[*at, key] = prose.paragraphs(text, within)
-    with gathering(problems, source, (), "logo"):
-        logo = results.spec.keys.logo and images.embed(results.spec.keys.logo)
-    if problems:
-        raise InputError(problems)
-    return Typed(numbering, prose, logo, texts)
+class Assembly:
+    """Making one reads the author's text, whose faults are bad input. `check_formula` raises for LaTeX."""
 
+    def __init__(
+        self, results: Results, locate: Callable[[str], Path], check_formula: Callable[[str, bool], object]
+    ) -> None:
+        self._results = results
+        self._bodies = {name: outline.body(analysis) for name, analysis in results.analyses.items()}
+        self._key_figure = outline.key_figure(results)
+        self._numbering = Numbering(self._bodies, appendix.formulas(results), self._key_figure)
+        images, source = Images(locate), results.spec.source
+        self._reader = ProseReader(self._numbering, images)
+        wanted: list[tuple[KeyPath, str, Text | None, str | None]] = [((), "summary", results.summary, None)]
+        for name, analysis in results.analyses.items():
+            wanted += [(analysis.at, key, getattr(analysis, key), name) for key in ("text", "rationale")]
+        problems: list[Problem] = []
+        self._typed: dict[tuple[str | None, str], Prose] = {}
+        for at, key, text, within in wanted:
+            tokens = []
+            with gathering(problems, source, at, key):
+                if text:
+                    self._typed[within, key] = prose = self._reader.paragraphs(text, within)
+                    tokens = [token for token in prose.walk() if token.type.startswith("math_")]
+            for token in tokens:
+                with gathering(problems, source, at, key):
+                    check_formula(token.content, token.type == "math_inline")
+        with gathering(problems, source, (), "logo"):
+            self._logo = images.read(results.spec.keys.logo) if results.spec.keys.logo else None
+        if problems:
+            raise InputError(problems)
 
-def assemble(results: Results, typed: Typed) -> model.Document:
-    keys, prose = results.spec.keys, typed.prose
-    sections, methods = [], []
-    conclusions: dict[str, model.Conclusion] = {}
-    for name, analysis in results.analyses.items():
-        label = typed.numbering.sections[name]
-        try:
-            section = model.Section(label.number, label.anchor, analysis.title, list(_items(analysis, typed)))
-            sentences = [prose.line(text, name) for text in analysis.conclusion.sentences]
-            notes = appendix.method_notes(analysis, typed.texts.get((*analysis.at, "rationale")), prose)
-        except Exception as error:
-            raise PluginError.within(analysis.plugin, name, error) from error
-        sections.append(section)
-        conclusions[name] = model.Conclusion(section, sentences, analysis.verdicts, analysis.claim_holds)
-        if notes:
-            methods.append(model.MethodNotes(section, notes))
-    for name, analysis in results.analyses.items():
-        if analysis.about:
-            conclusions[analysis.about].caveats.append(conclusions[name])
-    return model.Document(
-        title=results.title,
-        subtitle=results.subtitle,
-        author=", ".join(keys.author) if isinstance(keys.author, list) else keys.author,
-        date=keys.date,
-        paper=keys.paper,
-        accent=keys.accent,
-        logo=typed.logo,
-        summary=typed.texts.get(("summary",)),
-        conclusions=[conclusions[name] for name, analysis in results.analyses.items() if not analysis.about],
-        sections=sections,
-        appendix=model.Appendix(methods, list(appendix.record(results)), appendix.guidelines(results)),
-        index=list(_index(results)),
-    )
-
-
-def _items(analysis: AnalysisResult, typed: Typed) -> Iterator[model.Item]:
-    name, prose = analysis.id, typed.prose
-    if opening := typed.texts.get((*analysis.at, "text")):
-        yield model.Paragraphs(opening)
-    for index, block in enumerate(analysis.blocks):
-        label = typed.numbering.blocks.get((name, index))
-        if label is None:
-            if isinstance(block, Text) and not isinstance(block, Finding):
-                yield model.Paragraphs(prose.paragraphs(block, name))
-        elif isinstance(block, Heading):
-            yield model.Subheading(label.number, label.anchor, str(block.text))
-        elif isinstance(block, Formula):
-            yield model.Equation(
-                label.number,
-                label.anchor,
-                _deferred(analysis, partial(prose.typeset, block.latex, inline=False)),
-            )
-        elif isinstance(block, Table):
-            caption = prose.line(block.caption, name)
-            yield model.Tabulation(label.number, label.anchor, caption, tables.grids(block), len(block.rows))
-        elif isinstance(block, Figure):
-            yield _plot(block, label, prose.line(block.caption, name), analysis)
-
-
-def _plot(figure: Figure, label: Label, caption: Markup, analysis: AnalysisResult) -> model.Plot:
-    picture = Picture(figure, label.anchor)
-    svg = _deferred(analysis, picture.svg)
-    return model.Plot(
-        label.number, label.anchor, caption, str(figure.alt), picture.width, picture.height, svg
-    )
-
-
-def _deferred(analysis: AnalysisResult, work: Callable[[], T]) -> Callable[[], T]:
-    """Work on a plugin's block, done once and when it is first needed."""
-
-    @cache
-    def do() -> T:
-        try:
-            return work()
-        except WorkerDied:
-            raise
-        except Exception as error:
-            raise PluginError.within(analysis.plugin, analysis.id, error) from error
-
-    return do
-
-
-def _index(results: Results) -> Iterator[model.IndexRow]:
-    for name, outcome in results.reports.items():
-        links = {file.suffix[1:]: quote(f"{file.parent.name}/{file.name}") for file in outcome.files}
-        links.pop("csv", None)
-        yield model.IndexRow(
-            name, outcome.built, outcome.findings or [outcome.reason], outcome.claim_holds, links
+    def document(self) -> model.Document:
+        results, spec = self._results, self._results.spec
+        analyses = results.analyses
+        sections = {name: analysis.guarded(self._section, analysis) for name, analysis in analyses.items()}
+        rationales = {name: self._typed.get((name, "rationale")) for name in analyses}
+        plots = (item for section in sections.values() for item in section.items)
+        rule, headings, rows = index.of(results)
+        return model.Document(
+            title=results.title,
+            subtitle=results.subtitle,
+            author=joined(spec.keys.author, 99) if isinstance(spec.keys.author, list) else spec.keys.author,
+            date=spec.keys.date,
+            language=language.current().code,
+            paper=spec.keys.paper,
+            accent=spec.keys.accent,
+            logo=self._logo,
+            conclusions=[self._summary(each, sections) for each in analyses.values() if not each.about],
+            notices=[self._reader.line(text) for text in (*rule, *results.notices)],
+            summary=self._typed.get((None, "summary")),
+            key_plot=next((p for p in plots if isinstance(p, model.Plot) and p.number == "1"), None)
+            if self._key_figure
+            else None,
+            sections=list(sections.values()),
+            appendix=appendix.of(results, sections, rationales, self._numbering, self._reader),
+            index=rows,
+            index_headings=headings,
+            index_address=f"../{quote(spec.source.stem)}" if spec.row else None,
         )
+
+    def _summary(self, analysis: AnalysisResult, sections: dict[str, model.Section]) -> model.Summary:
+        conclusion, line = analysis.conclusion, partial(analysis.guarded, self._reader.line)
+        studies = [each for each in self._results.analyses.values() if each.about == analysis.id]
+        studied = [text for study in self._studies(analysis) for text in study.conclusion.sentences]
+        paragraphs = [conclusion.grounds, [*studied, *conclusion.provisos]]
+        return model.Summary(
+            sections[analysis.id],
+            line(conclusion.answer, analysis.id) if conclusion.answer else None,
+            [line(sentences(*texts), analysis.id) for texts in paragraphs if texts],
+            analysis.verdict,
+            analysis.judgement.discredits,
+            [line(text, analysis.id) for text in conclusion.sentences],
+            analysis.verdicts,
+            analysis.claim_holds,
+            [self._summary(study, sections) for study in studies],
+        )
+
+    def _studies(self, analysis: AnalysisResult) -> Iterator[AnalysisResult]:
+        """Those that study it, and those that study them."""
+        for study in self._results.analyses.values():
+            if study.about == analysis.id:
+                yield study
+                yield from self._studies(study)
+
+    def _section(self, analysis: AnalysisResult) -> model.Section:
+        label = self._numbering.sections[analysis.id]
+        return model.Section(label.number, label.anchor, analysis.title, list(self._items(analysis)))
+
+    def _items(self, analysis: AnalysisResult) -> Iterator[model.Item]:
+        name, reader = analysis.id, self._reader
+        if self._results.analyses[analysis.about or name].judgement.discredits:
+            warning = Text("The figures in this section take the model as stated, and it has failed a check.")
+            yield model.Paragraphs(reader.paragraphs(warning), warning=True)
+        if opening := self._typed.get((name, "text")):
+            yield model.Paragraphs(opening)
+        for position, block in enumerate(self._bodies[name]):
+            if isinstance(block, Text):
+                yield model.Paragraphs(reader.paragraphs(block, name))
+                continue
+            label = self._numbering.blocks[name, position]
+            number, anchor = label.number, label.anchor
+            if isinstance(block, Heading):
+                yield model.Subheading(number, anchor, str(block.text))
+            elif isinstance(block, Formula):
+                yield model.Equation(number, anchor, block.latex, analysis.guarded)
+            elif isinstance(block, Table):
+                yield model.Tabulation(number, anchor, str(label), reader.line(block.caption, name), block)
+            elif isinstance(block, Figure):
+                caption, picture = reader.line(block.caption, name), Picture(block, anchor)
+                yield model.Plot(
+                    number, anchor, str(label), caption, str(block.alt), picture, analysis.guarded
+                )

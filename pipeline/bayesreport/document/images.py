@@ -1,29 +1,37 @@
-"""The images that a spec names: local, checked to be images, and embedded."""
+"""The images that a spec names: local, checked to be images, and rid of what they say of their maker."""
 
 import base64
 import io
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
 from bayesreport.base import limits
 from bayesreport.base.errors import InputError
 
+_SVG = "http://www.w3.org/2000/svg"
+_OF_COLOUR = ("transparency", "icc_profile")
 _RASTER_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _OUTSIDE_REFERENCE = re.compile(r"""url\(\s*+['"]?+(?!#|data:)|@import""")
 
 
-def data_uri(media_type: str, content: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+@dataclass(frozen=True)
+class Image:
+    media_type: str
+    content: bytes
+
+    def __str__(self) -> str:
+        """A data URI."""
+        return f"data:{self.media_type};base64,{base64.b64encode(self.content).decode()}"
 
 
 class Images:
     def __init__(self, locate: Callable[[str], Path]) -> None:
         self._locate = locate
 
-    def embed(self, name: str) -> str:
-        """The image as a data URI."""
+    def read(self, name: str) -> Image:
         if re.match(r"\w{2,}:|//|\\\\", name):
             raise InputError(f"the image {name[:60]!r} must be a local file; nothing is fetched")
         file = self._locate(name)
@@ -35,16 +43,15 @@ class Images:
             content = file.read_bytes()
         except OSError as error:
             raise InputError(f"cannot read the image {name!r}: {error.strerror}") from None
-        check = _svg_type if file.suffix.lower() == ".svg" else _raster_type
-        return data_uri(check(content, name), content)
+        return (_svg if file.suffix.lower() == ".svg" else _raster)(content, name)
 
 
-def _svg_type(content: bytes, name: str) -> str:
+def _svg(content: bytes, name: str) -> Image:
     try:
         root = ElementTree.fromstring(content)
     except ElementTree.ParseError as error:
         raise InputError(f"{name!r} is not an SVG image: {error}") from None
-    if root.tag != "{http://www.w3.org/2000/svg}svg":
+    if root.tag != f"{{{_SVG}}}svg":
         raise InputError(f"{name!r} is not an SVG image")
     for element in root.iter():
         links = (
@@ -53,19 +60,40 @@ def _svg_type(content: bytes, name: str) -> str:
         styles = " ".join([element.text or "", *element.attrib.values()])
         if any(not link.startswith(("#", "data:")) for link in links) or _OUTSIDE_REFERENCE.search(styles):
             raise InputError(f"the image {name!r} refers to another file; embed that file in it")
-    return "image/svg+xml"
+    for element in root.iter():
+        # Editors keep the author and the file's folder in metadata, and in namespaces of their own.
+        element[:] = [part for part in element if _is_drawn(part.tag) and not part.tag.endswith("}metadata")]
+        element.attrib = {key: _embedded(value, name) for key, value in element.items() if _is_drawn(key)}
+    ElementTree.register_namespace("", _SVG)
+    return Image("image/svg+xml", ElementTree.tostring(root))
 
 
-def _raster_type(content: bytes, name: str) -> str:
-    from PIL import Image
+def _is_drawn(name: str) -> bool:
+    return not name.startswith("{") or (name.startswith("{http://www.w3.org/") and "rdf" not in name)
+
+
+def _embedded(value: str, name: str) -> str:
+    if found := re.match(r"data:image/(?:png|jpe?g|gif|webp);base64,", value):
+        return str(_raster(base64.b64decode(value[found.end() :].encode() + b"=="), name))
+    return value
+
+
+def _raster(content: bytes, name: str) -> Image:
+    """The pixels, upright and saved anew: a photograph's metadata tells where and by whom it was taken."""
+    import PIL.Image
+    from PIL import ImageOps
 
     try:
-        with Image.open(io.BytesIO(content), formats=_RASTER_FORMATS) as image:
+        with PIL.Image.open(io.BytesIO(content), formats=_RASTER_FORMATS) as image:
             if image.width * image.height > limits.IMAGE_PIXELS:
-                raise Image.DecompressionBombError
-            image.load()
-            return "image/jpeg" if image.format == "MPO" else f"image/{str(image.format).lower()}"
-    except Image.DecompressionBombError:
+                raise PIL.Image.DecompressionBombError
+            kind = "jpeg" if image.format in ("JPEG", "MPO") else "png"
+            upright, saved = ImageOps.exif_transpose(image), io.BytesIO()
+            colour = {key: upright.info[key] for key in _OF_COLOUR if key in upright.info}
+            upright.info = {}
+            upright.save(saved, kind, quality=92, **colour)
+            return Image(f"image/{kind}", saved.getvalue())
+    except PIL.Image.DecompressionBombError:
         raise InputError(f"the image {name!r} is past the limit of {limits.IMAGE_PIXELS:,} pixels") from None
     except (OSError, SyntaxError, ValueError):
         raise InputError(f"{name!r} is not a whole PNG, JPEG, GIF, WebP or SVG image") from None

@@ -1,18 +1,23 @@
-"""A report as templates see it: everything numbered, and every piece of text safe HTML or plain text."""
+"""A report as every format receives it. Words are `Prose` or plain text, and all is numbered."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import ClassVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
-from markupsafe import Markup
-
-from bayesreport.compute.verdicts import JudgedClaim
+from bayesreport.compute.verdicts import JudgedClaim, Verdict
+from bayesreport.contract.blocks import Table
+from bayesreport.document.images import Image
+from bayesreport.document.prose import Prose
+from bayesreport.graphics.figures import Picture
 
 
 @dataclass(frozen=True)
 class Paragraphs:
+    """A `warning` tells the reader not to rely on what follows."""
+
     kind: ClassVar[str] = "paragraphs"
-    html: Markup
+    prose: Prose
+    warning: bool = False
 
 
 @dataclass(frozen=True)
@@ -25,47 +30,38 @@ class Subheading:
 
 @dataclass(frozen=True)
 class Equation:
-    """`html` is called last of all, so that another process can typeset it in the meantime."""
-
     kind: ClassVar[str] = "equation"
     number: str
     anchor: str
-    html: Callable[[], Markup]
-
-
-@dataclass(frozen=True)
-class Grid:
-    """As many columns of a table as fit the page, formatted. `widths` are in ems, padding included."""
-
-    headings: Sequence[str]
-    numeric: Sequence[bool]
-    rows: Sequence[Sequence[str]]
-    dense: bool
-    widths: Sequence[float]
+    latex: str
+    guarded: Callable[..., Any]
+    """`guarded(work, *arguments)` calls work on it, so that a failure names its plugin."""
 
 
 @dataclass(frozen=True)
 class Tabulation:
+    """`label` is such as "Table 2". `document.cells` prints the raw cells of the `table`."""
+
     kind: ClassVar[str] = "table"
     number: str
     anchor: str
-    caption: Markup
-    grids: Sequence[Grid]
-    total_rows: int
+    label: str
+    caption: Prose
+    table: Table
 
 
 @dataclass(frozen=True)
 class Plot:
-    """`svg` draws on first use, so that a PDF can be laid out in the meantime. The size is in points."""
+    """The `picture` gives SVG or PNG, and is drawn when it is first asked for."""
 
     kind: ClassVar[str] = "figure"
     number: str
     anchor: str
-    caption: Markup
+    label: str
+    caption: Prose
     alt: str
-    width: float
-    height: float
-    svg: Callable[[], str]
+    picture: Picture
+    guarded: Callable[..., Any]
 
 
 Item = Paragraphs | Subheading | Equation | Tabulation | Plot
@@ -80,20 +76,32 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Conclusion:
-    """What page one says of a section. `caveats` are the conclusions of analyses that study this one."""
+class Summary:
+    """What page one says of a section: the `answer`, and then the `paragraphs`.
+
+    Those hold its own `sentences` and the ones of its `caveats`, the analyses that study it.
+    It is `doubted` if a failed check keeps the section's own estimates off page one.
+    """
 
     section: Section
-    sentences: Sequence[Markup]
+    answer: Prose | None
+    paragraphs: Sequence[Prose]
+    verdict: Verdict | None
+    doubted: bool
+    sentences: Sequence[Prose]
     verdicts: Sequence[JudgedClaim]
     claim_holds: bool | None
-    caveats: list["Conclusion"] = field(default_factory=list)
+    caveats: Sequence["Summary"]
 
 
 @dataclass(frozen=True)
 class MethodNotes:
+    """The methods of one plugin, from the first `section` that uses it on."""
+
     section: Section
-    notes: Sequence[tuple[str, Markup]]
+    title: str
+    notes: Sequence[tuple[str, Prose]]
+    equations: Sequence[Equation]
 
 
 @dataclass(frozen=True)
@@ -106,58 +114,66 @@ class Guideline:
 
 @dataclass(frozen=True)
 class Appendix:
+    """`record` says what the report was made from. `closing` puts the `guidelines` as items."""
+
+    title: str
     methods: Sequence[MethodNotes]
-    record: Sequence[tuple[str, Markup]]
+    record_title: str
+    record: Sequence[tuple[str, Prose]]
     guidelines: Sequence[Guideline]
+    closing: Sequence[Item]
 
 
 @dataclass(frozen=True)
 class IndexRow:
-    """One report of a `for_each` table. `links` maps a format to a relative address."""
+    """One report of a `for_each` table. `links` maps a format to a relative address.
+
+    `cells` stand under the document's `index_headings`, after the name.
+    """
 
     name: str
     built: bool
     findings: Sequence[str]
     claim_holds: bool | None
-    links: dict[str, str]
+    verdict: Verdict | None
+    links: Mapping[str, str]
+    cells: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Document:
+    """Page one is the title, the `conclusions`, the `notices`, the author's `summary` and the `key_plot`.
+
+    That figure is among the items of its section too. `index_address`, with a format's suffix, leads from
+    one report of many to their index.
+    """
+
     title: str
     subtitle: str | None
     author: str | None
     date: str | None
+    language: str
     paper: str
     accent: str
-    logo: str | None
-    summary: Markup | None
-    conclusions: Sequence[Conclusion]
+    logo: Image | None
+    conclusions: Sequence[Summary]
+    notices: Sequence[Prose]
+    summary: Prose | None
+    key_plot: Plot | None
     sections: Sequence[Section]
     appendix: Appendix
     index: Sequence[IndexRow]
+    index_headings: Sequence[str]
+    index_address: str | None
+
+    def _items(self) -> Iterator[Item]:
+        return (item for section in self.sections for item in section.items)
 
     @property
     def plots(self) -> list[Plot]:
-        return [item for section in self.sections for item in section.items if isinstance(item, Plot)]
-
-    @property
-    def key_plot(self) -> Plot | None:
-        """The first figure, if it fits on one page with the findings."""
-        said = [
-            *self.conclusions,
-            *(caveat for conclusion in self.conclusions for caveat in conclusion.caveats),
-        ]
-        characters = len((self.summary or Markup()).striptags()) + sum(
-            100 + sum(map(len, conclusion.sentences)) + 150 * len(conclusion.verdicts) for conclusion in said
-        )
-        return next((plot for plot in self.plots[:1] if plot.height + characters / 6 < 430), None)
-
-    @property
-    def table_count(self) -> int:
-        return sum(isinstance(item, Tabulation) for section in self.sections for item in section.items)
+        return [item for item in self._items() if isinstance(item, Plot)]
 
     @property
     def is_long(self) -> bool:
         """Whether it runs to about eight pages or more."""
-        return sum(len(section.items) for section in self.sections) > 55
+        return sum(1 for _ in self._items()) > 65

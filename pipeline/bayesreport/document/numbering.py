@@ -1,15 +1,21 @@
 """The number and anchor of every section, figure, table and formula, and references to them."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bayesreport.base.errors import InputError, did_you_mean
-from bayesreport.compute.results import Results
-from bayesreport.contract.blocks import Figure, Formula, Heading, Table
+from bayesreport.contract.blocks import Block, Figure, Formula, Heading, Table
 from bayesreport.spec.model import slug
+from bayesreport.text.messages import message, say
 
 _PREFIXES = {Figure: "fig", Table: "tbl", Formula: "eq"}
-_WORDS = {"sec": "Section", "fig": "Figure", "tbl": "Table", "eq": "Equation"}
+_NAMES = {
+    "sec": message("Section\u00a0{number}"),
+    "fig": message("Figure\u00a0{number}"),
+    "tbl": message("Table\u00a0{number}"),
+    "eq": message("Equation\u00a0{number}"),
+}
 
 
 @dataclass(frozen=True)
@@ -22,32 +28,53 @@ class Label:
         return f"{self.prefix}-{self.number}"
 
     def __str__(self) -> str:
-        return f"{_WORDS[self.prefix]}\u00a0{self.number}"
+        return say(_NAMES[self.prefix], number=self.number)
 
 
 class Numbering:
-    """`@sec-ID` and `@fig-ID-NAME` work anywhere; `@fig-NAME` works within its own analysis."""
+    """`@sec-ID` and `@fig-ID-NAME` work anywhere; `@fig-NAME` works within its own analysis.
 
-    def __init__(self, results: Results) -> None:
+    Numbers follow the order of reading: the figure on page one, the `bodies` of the sections, and the
+    `formulas` of the appendix, where equal ones share a number.
+    """
+
+    def __init__(
+        self,
+        bodies: Mapping[str, Sequence[Block]],
+        formulas: Mapping[str, Sequence[Formula]],
+        first: tuple[str, Figure] | None,
+    ) -> None:
         self.sections: dict[str, Label] = {}
         self.blocks: dict[tuple[str, int], Label] = {}
-        self._names: dict[str | None, dict[str, Label]] = {None: {}}
-        counts: Counter[str] = Counter()
-        for position, (name, analysis) in enumerate(results.analyses.items(), 1):
+        self.formulas: dict[str, Label] = {}
+        self._names: dict[str | None, dict[str, Label]] = {None: {}, **{name: {} for name in bodies}}
+        self._counts: Counter[str] = Counter()
+        first_label = first and self.next("fig")
+        for position, (name, blocks) in enumerate(bodies.items(), 1):
             self.sections[name] = self._names[None][f"sec-{slug(name)}"] = Label("sec", str(position))
-            local = self._names[name] = {}
             parts = 0
-            for index, block in enumerate(analysis.blocks):
+            for index, block in enumerate(blocks):
                 if isinstance(block, Heading):
                     parts += 1
                     self.blocks[name, index] = Label("sec", f"{position}.{parts}")
                 elif isinstance(block, Figure | Table | Formula):
                     prefix = next(prefix for kind, prefix in _PREFIXES.items() if isinstance(block, kind))
-                    counts[prefix] += 1
-                    label = self.blocks[name, index] = Label(prefix, str(counts[prefix]))
-                    if block.name:
-                        local[f"{prefix}-{block.name}"] = label
-                        self._names[None][f"{prefix}-{slug(name)}-{block.name}"] = label
+                    label = first_label if first_label and first == (name, block) else self.next(prefix)
+                    self.blocks[name, index] = self._name(name, block, label)
+        for name, own in formulas.items():
+            for formula in own:
+                label = self.formulas.get(formula.latex) or self.next("eq")
+                self.formulas[formula.latex] = self._name(name, formula, label)
+
+    def next(self, prefix: str) -> Label:
+        self._counts[prefix] += 1
+        return Label(prefix, str(self._counts[prefix]))
+
+    def _name(self, analysis: str, block: Figure | Table | Formula, label: Label) -> Label:
+        if block.name:
+            self._names[analysis][f"{label.prefix}-{block.name}"] = label
+            self._names[None][f"{label.prefix}-{slug(analysis)}-{block.name}"] = label
+        return label
 
     def resolve(self, reference: str, within: str | None) -> Label:
         label = self._names[within].get(reference) or self._names[None].get(reference)

@@ -1,25 +1,51 @@
-"""Markdown to HTML, with formulas, references and local images. What stands in a slot stays text."""
+"""Markdown as tokens, with its slots filled, references resolved and images read. A slot stays text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from bayesreport.base.errors import InputError, Problem
+from bayesreport.base.errors import InputError, Problem, excerpt
 from bayesreport.document.images import Images
 from bayesreport.document.numbering import Numbering
-from bayesreport.graphics.maths import Typesetter, literal
+from bayesreport.graphics.maths import literal
 from bayesreport.text.messages import Text
 
-# Private-use characters stand for a slot while the Markdown is parsed.
+# Private-use characters stand for a slot, and for a bar within a cell, while the Markdown is parsed.
 _SLOT = re.compile("\U000f0000(\\d+)\U000f0001")
+_BAR = "\U000f0002"
 _REFERENCE = re.compile(r"(?<!\w)@((?:sec|fig|tbl|eq)(?:-\w+)+)")
+_FORMULA_OR_CODE = re.compile(r"\$(?=\S)[^$]*(?<=\S)\$(?!\d)|`[^`]*`")
+
+
+@dataclass(frozen=True)
+class Prose:
+    """The tokens of markdown-it, as blocks or as one line. `str` gives its plain text.
+
+    A formula is a `math_*` token that holds LaTeX, a reference is a link to `#ANCHOR`, and an `image` has
+    its `Image` in `meta["image"]`.
+    """
+
+    tokens: Sequence[Token]
+
+    def walk(self) -> Iterator[Token]:
+        for token in self.tokens:
+            yield token
+            yield from Prose(token.children or ()).walk()
+
+    def __str__(self) -> str:
+        def text(token: Token) -> str:
+            if token.type.endswith("break") or (token.block and token.nesting < 0):
+                return " "
+            return "" if token.children else token.content
+
+        return "".join(map(text, self.walk())).strip()
 
 
 def _reference_rule(state: StateInline, silent: bool) -> bool:
@@ -32,33 +58,60 @@ def _reference_rule(state: StateInline, silent: bool) -> bool:
 
 
 @cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False, "typographer": True, "xhtmlOut": False})
-    parser.enable(["table", "strikethrough", "smartquotes"])
+def parser() -> MarkdownIt:
+    made = MarkdownIt("commonmark", {"html": False, "typographer": True, "xhtmlOut": False})
+    made.enable(["table", "strikethrough", "smartquotes"])
     # The two options keep "$5 and $10" out of the maths.
-    parser.use(
-        dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, double_inline=True
-    )
-    parser.inline.ruler.push("reference", _reference_rule)
-    return parser
+    made.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, double_inline=True)
+    made.inline.ruler.push("reference", _reference_rule)
+    return made
 
 
-class Prose:
-    """Renders the text of one report."""
+def _parse_blocks(source: str) -> list[Token]:
+    return parser().parse(_with_whole_cells(source) if "|" in source else source)
 
-    def __init__(self, numbering: Numbering, images: Images, typeset: Typesetter) -> None:
+
+def _with_whole_cells(source: str) -> str:
+    """Markdown drops the cells of a row that has too many, as one with a bar in a formula seems to."""
+
+    def cells(line: str) -> int:
+        return len(re.split(r"(?<!\\)\|", line.strip(" \t>").removeprefix("|").removesuffix("|")))
+
+    lines, wanted = source.split("\n"), 0
+    for index, line in enumerate(lines):
+        rows = []
+        if "|" in line and "-" in line and not line.strip(" \t>|:-") and not wanted:
+            wanted, rows = cells(line), [index - 1]
+        elif "|" not in line:
+            wanted = 0
+        elif wanted:
+            rows = [index]
+        for row in (row for row in rows if cells(lines[row]) > wanted):
+            lines[row] = _FORMULA_OR_CODE.sub(lambda found: found[0].replace("|", _BAR), lines[row])
+            if row == index and cells(lines[row].rstrip(" \t|")) > wanted:
+                raise InputError(
+                    f"the row {excerpt(line)} has more cells than its table has columns; write a bar as \\|"
+                )
+    return "\n".join(lines)
+
+
+class ProseReader:
+    """Reads the text of one report. `within` is the ID of the analysis that the text belongs to."""
+
+    def __init__(self, numbering: Numbering, images: Images) -> None:
         self._numbering = numbering
         self._images = images
-        self.typeset = typeset
 
-    def paragraphs(self, text: Text, within: str | None) -> Markup:
-        return self._render(text, within, _parser().parse)
+    def paragraphs(self, text: Text, within: str | None = None) -> Prose:
+        return self._read(text, within, _parse_blocks)
 
-    def line(self, text: str | Text, within: str | None) -> Markup:
+    def line(self, text: str | Text, within: str | None = None) -> Prose:
         """Text with no paragraph round it. A plain string is not Markdown."""
-        return self._render(text, within, _parser().parseInline) if isinstance(text, Text) else escape(text)
+        if isinstance(text, Text):
+            return self._read(text, within, parser().parseInline)
+        return Prose([Token("inline", "", 0, children=[_text(text)])])
 
-    def _render(self, text: Text, within: str | None, parse: Callable[[str], list[Token]]) -> Markup:
+    def _read(self, text: Text, within: str | None, parse: Callable[[str], list[Token]]) -> Prose:
         slots: list[str] = []
 
         def protect(slot: str) -> str:
@@ -66,43 +119,42 @@ class Prose:
             return f"\U000f0000{len(slots) - 1}\U000f0001"
 
         def restore(content: str, spell: Callable[[str], str] = str) -> str:
+            content = content.replace(_BAR, "|")
             return _SLOT.sub(lambda found: spell("".join(slots[int(found[1]) :][:1])), content)
 
         problems: list[Problem] = []
 
-        def finish(tokens: Sequence[Token]) -> None:
+        def finish(tokens: Sequence[Token]) -> list[Token]:
+            finished: list[Token] = []
             for token in tokens:
-                finish(token.children or ())
+                token.children = token.children and finish(token.children)
                 try:
-                    self._finish(token, within, restore)
+                    finished += self._finish(token, within, restore)
                 except InputError as error:
                     problems.extend(error.problems)
+            return finished
 
-        tokens = parse(text.fill(protect))
-        finish(tokens)
+        tokens = finish(parse(text.fill(protect)))
         if problems:
             raise InputError(problems)
-        return Markup(_parser().renderer.render(tokens, _parser().options, {}))
+        return Prose(tokens)
 
-    def _finish(self, token: Token, within: str | None, restore: Callable[..., str]) -> None:
-        """Fill in a token's slots, and turn what Markdown alone does not know into HTML."""
-        if token.type.startswith("math_"):
-            latex = restore(token.content, literal).strip()
-            image = self.typeset(latex, inline=token.type == "math_inline") if latex else ""
-            holder = {"math_block": '<p class="display">{}</p>', "math_inline": "{}"}
-            html = holder.get(token.type, '<span class="display">{}</span>').format(image)
-            token.type, token.content = "html_inline", html
-            return
+    def _finish(self, token: Token, within: str | None, restore: Callable[..., str]) -> list[Token]:
+        """The token with its slots filled, or those that stand for it."""
         if token.type == "reference":
             label = self._numbering.resolve(token.content, within)
-            token.type, token.content = "html_inline", f'<a href="#{label.anchor}">{label}</a>'
-            return
+            opening = Token("link_open", "a", 1, {"href": f"#{label.anchor}"})
+            return [opening, _text(str(label)), Token("link_close", "a", -1)]
+        if token.type.startswith("math_"):
+            token.content = restore(token.content, literal).strip()
+            return [token] if token.content else []
         token.content = restore(token.content)
         if "title" in token.attrs:
             token.attrs["title"] = restore(token.attrs["title"])
         if token.type == "image":
-            token.attrs["src"] = self._images.embed(name := restore(unquote(str(token.attrs["src"]))))
-            token.children = token.children or [Token("text", "", 0, content=re.split(r"[/\\]", name)[-1])]
+            name = restore(unquote(str(token.attrs.pop("src"))))
+            token.meta["image"] = self._images.read(name)
+            token.children = token.children or [_text(re.split(r"[/\\]", name)[-1])]
         elif token.type == "link_open":
             address = re.sub(
                 r"%F3%B0%80%80\d+%F3%B0%80%81", lambda slot: unquote(slot[0]), str(token.attrs["href"])
@@ -112,3 +164,8 @@ class Prose:
                 token.attrs["href"] = "#" + self._numbering.resolve(unquote(address[1:]), within).anchor
         elif token.type in ("heading_open", "heading_close"):
             token.tag = "h3" if token.tag <= "h2" else "h4"  # Below the report's own headings.
+        return [token]
+
+
+def _text(content: str) -> Token:
+    return Token("text", "", 0, content=content)

@@ -1,1 +1,3 @@
-"""From results or a document to the bytes of each format."""
+"""From a report to the bytes of each format. The built-in formats register as any other does."""
+
+DEFAULT_FORMATS = "html,pdf,json"

@@ -2,22 +2,32 @@
 
 import csv
 import io
-from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from bayesreport.compute.results import Results
-from bayesreport.contract.blocks import Table
-from bayesreport.formats.cells import exported_rows
+from bayesreport.contract.hooks import hookimpl
+from bayesreport.formats.base import Format
 
-
-def write(results: Results) -> Iterator[tuple[str, bytes]]:
-    """The end of each file's name, and its bytes."""
-    for analysis in results.analyses.values():
-        for table in analysis.tables.values():
-            yield f".{analysis.id}.{table.name}.csv", _write_table(table)
+if TYPE_CHECKING:
+    from bayesreport.contract.blocks import Table
+    from bayesreport.formats.report import Report
 
 
-def _write_table(table: Table) -> bytes:
+@hookimpl
+def bayesreport_format() -> Format:
+    return Format(_write, patterns=[".*.*.csv"])
+
+
+def _write(report: "Report") -> dict[str, bytes]:
+    return {
+        f".{analysis.id}.{table.name}.csv": _write_table(table)
+        for analysis in report.results.analyses.values()
+        for table in analysis.tables.values()
+    }
+
+
+def _write_table(table: "Table") -> bytes:
+    from bayesreport.compute.exported import exported_rows
+
     rows = exported_rows(table)
     headings: list[str] = []
     columns: list[list[Any]] = []

@@ -1,73 +1,10 @@
-"""Results as strict JSON."""
+"""Every value and table at full precision, as strict JSON."""
 
-import json
-import math
-from dataclasses import asdict
-from typing import Any
-
-from bayesreport.compute.results import AnalysisResult, Results
-from bayesreport.contract.blocks import Table
-from bayesreport.formats.cells import exported_rows
-
-FORMAT = 1
+from bayesreport.base.carried import RESULTS
+from bayesreport.contract.hooks import hookimpl
+from bayesreport.formats.base import Format, Opened
 
 
-def as_data(results: Results) -> dict[str, Any]:
-    data = {
-        "format": FORMAT,
-        "title": results.title,
-        "provenance": results.provenance,
-        "analyses": {name: _analysis(analysis) for name, analysis in results.analyses.items()},
-    }
-    if results.reports:
-        data["reports"] = {
-            name: {"built": outcome.built, "claim_holds": outcome.claim_holds, "findings": outcome.findings}
-            for name, outcome in results.reports.items()
-        }
-    return data
-
-
-def _analysis(analysis: AnalysisResult) -> dict[str, Any]:
-    return {
-        "plugin": analysis.plugin,
-        "title": analysis.title,
-        "findings": analysis.findings,
-        "verdict": analysis.verdict,
-        "claim_holds": analysis.claim_holds,
-        "checks": [
-            {"name": check.name, "passed": bool(check.passed), "sentence": str(check.sentence)}
-            for check in analysis.checks
-        ],
-        "claims": [asdict(verdict) for verdict in analysis.verdicts],
-        "values": analysis.values,
-        "tables": [_table(table) for table in analysis.tables.values()],
-    }
-
-
-def _table(table: Table) -> dict[str, Any]:
-    return {
-        "name": table.name,
-        "caption": str(table.caption),
-        "columns": [str(column.heading) for column in table.columns],
-        "rows": exported_rows(table),
-    }
-
-
-def _spell_infinities(data: Any) -> Any:
-    if type(data) is dict:
-        return {key: _spell_infinities(value) for key, value in data.items()}
-    if type(data) is list:
-        return [_spell_infinities(item) for item in data]
-    if type(data) is float and math.isinf(data):
-        return "Infinity" if data > 0 else "-Infinity"
-    return data
-
-
-def write(results: Results) -> bytes:
-    data = as_data(results)
-    try:
-        text = json.dumps(data, ensure_ascii=False, allow_nan=False)
-    except ValueError:
-        # Infinities are rare, and the walk that finds them costs more than all the rest.
-        text = json.dumps(_spell_infinities(data), ensure_ascii=False, allow_nan=False)
-    return text.encode() + b"\n"
+@hookimpl
+def bayesreport_format() -> Format:
+    return Format(lambda report: report.carried[RESULTS], read=lambda content: Opened({RESULTS: content}))

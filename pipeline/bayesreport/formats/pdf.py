@@ -4,17 +4,24 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bayesreport_templates
 from bayesreport.base.errors import ReportError
+from bayesreport.contract.hooks import hookimpl
+from bayesreport.formats.base import Format, FormatUnavailable, Opened
 
-RESULTS, SPEC, OVERRIDES = "results.json", "spec.yaml", "overrides.txt"
+if TYPE_CHECKING:
+    from bayesreport.document.model import Plot
+    from bayesreport.formats.report import Report
+
+_MARGIN = 60
+"""The running head and the page number lie within this many points of the top and the foot."""
 # A fixed date, so that the same inputs give the same bytes.
 _NO_DATE = datetime(1980, 1, 1, tzinfo=UTC)
 _INSTALL_PANGO = {
@@ -28,23 +35,65 @@ _INSTALL_ON_LINUX = (
 )
 
 
-class PangoMissing(ReportError):
-    """No PDF can be made on this machine. The other formats can."""
-
-
 @dataclass(frozen=True)
 class Pdf:
     content: bytes
     warnings: tuple[str, ...]
 
 
-def inputs_carried(provenance: Mapping[str, Any]) -> dict[str, bytes]:
-    """The attachments other than the results. They repeat the provenance, in a form that people can open."""
-    texts = {
-        SPEC: provenance["spec"]["text"],
-        OVERRIDES: "".join(f"{line}\n" for line in provenance["overrides"]),
-    }
-    return {name: text.encode() for name, text in texts.items() if text}
+@hookimpl
+def bayesreport_format() -> Format:
+    return Format(_write, warm_up, _read)
+
+
+def _write(report: "Report") -> Callable[[], bytes]:
+    """The worker lays the page out, with a stand-in for each figure, while this process draws them."""
+    typeset, worker = report.typeset, report.worker
+    from markupsafe import Markup
+
+    from bayesreport.document.images import Image
+    from bayesreport.formats.pages import templates
+
+    plots: list[Plot] = []
+
+    def awaited(plot: "Plot") -> Markup:
+        plots.append(plot)
+        image = Image("image/svg+xml", stand_in(plot.anchor, plot.picture.width, plot.picture.height))
+        return Markup('<img alt="{}" src="{}">').format(plot.alt, str(image))
+
+    page = templates.render(report, "pdf", "print", awaited)
+    figures = ((plot.anchor, plot.guarded(plot.picture.svg)) for plot in plots)
+    if worker:
+        typeset.wait()
+        worker.start(render, page.html, page.carried, stream=figures)
+
+    def finish() -> bytes:
+        made: Pdf = worker.answer() if worker else render(page.html, page.carried, figures)
+        report.warnings += made.warnings
+        return made.content
+
+    return finish
+
+
+def _read(content: bytes) -> Opened:
+    from pypdf import PdfReader
+
+    logging.getLogger("pypdf").setLevel(logging.ERROR)
+    reader = PdfReader(io.BytesIO(content))
+    carried = {name: versions[-1] for name, versions in reader.attachments.items()}
+    return Opened(carried, lambda: map(_body_text, reader.pages))
+
+
+def _body_text(page: Any) -> str:
+    parts = []
+
+    def take(text: str, space: list[float], place: list[float], *_: object) -> None:
+        height = place[4] * space[1] + place[5] * space[3] + space[5]
+        if _MARGIN < height < page.mediabox.height - _MARGIN:
+            parts.append(text)
+
+    page.extract_text(visitor_text=take)
+    return "".join(parts)
 
 
 def stand_in(anchor: str, width: float, height: float) -> bytes:
@@ -62,7 +111,7 @@ def warm_up() -> None:
         # WeasyPrint tries the library names of other systems first, and for each one ctypes runs any
         # compiler and linker that it finds on the path.
         path, os.environ["PATH"] = os.environ.get("PATH", ""), os.devnull
-        with suppress(PangoMissing):
+        with suppress(FormatUnavailable):
             _fonts()
         os.environ["PATH"] = path
     _fonts()
@@ -78,7 +127,7 @@ def _fonts() -> tuple[Any, Any]:
             from weasyprint.text.fonts import FontConfiguration
     except OSError:
         command = _INSTALL_PANGO.get(sys.platform, _INSTALL_ON_LINUX)
-        raise PangoMissing(
+        raise FormatUnavailable(
             f"no PDF was written: it needs the Pango library. Install it with: {command}"
         ) from None
     files = {f"font:{file.name}": file for file in bayesreport_templates.FONTS.glob("*.ttf")}

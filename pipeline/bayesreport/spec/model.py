@@ -36,6 +36,7 @@ class ForEach(TableSource):
     column_keys = ("name",)
 
     name: Name = Field(description="The column that names each report.")
+    title: Name | None = Field(default=None, description="The title of the index.")
 
 
 class ReportKeys(Params):
@@ -56,6 +57,7 @@ class ReportKeys(Params):
     template: Name = Field(
         default="default", description="default, brief, or a template in the --templates folder."
     )
+    plan: str | None = Field(default=None, description="An earlier report that these analyses must follow.")
     for_each: ForEach | None = Field(default=None, description="A table: one report for each of its rows.")
     analyses: list[Any] = Field(min_length=1, max_length=limits.ANALYSES, description="What to compute.")
 
@@ -66,6 +68,7 @@ class Answers(Params):
 
 
 CORE_CHECKS = {
+    "plan": message("The plan"),
     "inputs": message("Values from other analyses"),
     "simulation_error": message("Simulation error"),
 }

@@ -1,6 +1,7 @@
 """Numbers as a report prints them: digits follow the uncertainty, and nothing rounds to certainty."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
@@ -10,7 +11,10 @@ Kind = Literal["text", "count", "number", "rate", "percent", "probability", "cha
 
 UNDEFINED = "undefined"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 _SPACE = "\u00a0"
+_TIMES_TEN = f"{_SPACE}×{_SPACE}10"
+_ONE_NUMBER = re.compile(r"[<>−\u00a0-]*[\d,]+((?:\.\d+)?%?)")
 
 
 class Bound(str):
@@ -100,7 +104,8 @@ def show(raw: Any, kind: Kind = "number", uncertainty: float | None = None) -> s
     if isinstance(raw, bool) or type(raw).__name__ == "bool":
         return "yes" if raw else "no"
     if not isinstance(raw, Real):
-        return str(raw) if isinstance(raw, str | Value) else _several(raw, kind, uncertainty)
+        is_several = isinstance(raw, Iterable) and not isinstance(raw, str)
+        return _several(raw, kind, uncertainty) if is_several else str(raw)
     number = float(raw)
     if kind == "log10":
         return _from_log10(number)
@@ -116,6 +121,17 @@ def show(raw: Any, kind: Kind = "number", uncertainty: float | None = None) -> s
     if number.is_integer() and abs(number) < 1e15 and (kind == "count" or not uncertainty):
         return fixed(number, 0)
     return _rounded(number, _decimals(number, uncertainty))
+
+
+def pasteable(printed: str) -> str:
+    """Printed numbers as a spreadsheet reads them: with a hyphen for minus, and 1.2e-5 for 1.2 × 10⁻⁵."""
+    return printed if printed.isascii() else printed.replace(_TIMES_TEN, "e").translate(_PLAIN)
+
+
+def after_units(printed: str) -> str | None:
+    """What follows the units of one printed number, such as ".25%". None for anything else."""
+    found = _ONE_NUMBER.fullmatch(printed)
+    return found and found[1]
 
 
 def _several(raw: Iterable[Any], kind: Kind, uncertainty: float | None) -> str:
@@ -148,7 +164,7 @@ def fixed(number: float, decimals: int) -> str:
 
 
 def _power(mantissa: str, exponent: int) -> str:
-    return f"{mantissa}{_SPACE}×{_SPACE}10{str(exponent).translate(_SUPERSCRIPTS)}".replace("-", "−")
+    return f"{mantissa}{_TIMES_TEN}{str(exponent).translate(_SUPERSCRIPTS)}".replace("-", "−")
 
 
 def _rounded(number: float, decimals: int) -> str:
