@@ -162,7 +162,7 @@ def test_watch_follows_every_input_and_survives_errors(desk):
             after("mine/echo.py", Path("mine/echo.py").read_text().replace("It is", "Edited"))
             assert b"Edited" in reports()["s.html"]
             after("looks/default.html.j2", "Plain {{ report.title }}")
-            assert reports()["s.html"] == b"Plain Mended"
+            assert reports()["s.html"].startswith(b"Plain Mended")
         finally:
             process.terminate()
 

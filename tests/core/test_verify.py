@@ -34,7 +34,7 @@ def test_a_pdf_carries_its_inputs_but_no_rows_or_folders(desk, built):
 
     done = desk.command("verify", "reports/s.pdf", "--data", "private")
     assert (done.returncode, done.stdout.split()[0]) == (0, "same")
-    assert "printed pages were not compared" in done.stdout
+    assert "Compared the printed title, verdicts and findings" in done.stdout
 
     forged = PdfWriter(clone_from="reports/s.pdf")
     next(file for file in forged.attachment_list if file.name == "spec.yaml").content = b"title: Other"
@@ -87,7 +87,8 @@ def test_another_release_may_word_things_differently(desk):
         ("a.json", "[]", "not a whole report"),
         ("a.json", '{"format": 1, "analyses": {}, "provenance": {}}', "not a whole report"),
         ("a.json", '{"format": 2}', "later release"),
-        ("a.html", "", ".pdf or the .json"),
+        ("a.html", "", "not a whole report"),
+        ("a.csv", "", "name its .html or .json or .pdf"),
     ],
 )
 def test_other_files_are_refused(desk, name, text, expected):

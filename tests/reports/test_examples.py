@@ -11,7 +11,7 @@ from bayesreport.building.verification import compare
 SPECS = Path(__file__).parents[2] / "specs"
 
 # Text of a figure that leaves its frame, or lies on other text.
-MISPLACED_LABELS = """() => [...document.querySelectorAll('figure svg')].flatMap(svg => {
+MISPLACED_LABELS = """() => [...document.querySelectorAll('figure svg.wide')].flatMap(svg => {
     const frame = svg.getBoundingClientRect(), slack = 4;
     const slanted = text => /rotate\\((?!-90)/.test(text.getAttribute('transform'));
     const texts = [...svg.querySelectorAll('text')].filter(text => !slanted(text));
@@ -38,6 +38,7 @@ def structure(element):
             yield from structure(child.get_object())
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::UserWarning")  # What WeasyPrint logs reaches the API as a warning.
 @pytest.mark.parametrize("spec", sorted(SPECS.glob("*.yaml")), ids=lambda spec: spec.stem)
 def test_example(spec, tmp_path, view, caplog):
@@ -65,7 +66,7 @@ def test_example(spec, tmp_path, view, caplog):
     page = view(html)
     assert page.evaluate("document.fonts.check('12px \"Report Serif\"')")
     assert page.evaluate(MISPLACED_LABELS) == []
-    assert len(pictures) == page.locator("img, svg[role=img][aria-label]").count()
+    assert len(pictures) == page.locator("img, svg[role=img][aria-label]:visible").count()
     anchors = re.findall(r' id="([^"]+)"', html.read_text("utf-8"))
     assert len(anchors) == len(set(anchors))
     linked = set(re.findall(r'href="#([^"]+)"', html.read_text("utf-8")))

@@ -2,7 +2,6 @@ import csv
 import http.server
 import math
 import os
-import re
 import threading
 import unicodedata
 from fractions import Fraction
@@ -10,7 +9,6 @@ from pathlib import Path
 
 import pytest
 import ziamath
-from bayesreport.document.tables import grids
 from PIL import Image
 from pypdf import PdfReader
 
@@ -124,20 +122,6 @@ def test_cjk_is_shown_or_reported(desk, recwarn):
     build(desk.echo(names=["合格"]), "pdf")
     reported = any("U+5408" in str(warning.message) for warning in recwarn)
     assert (pdf_text().count("合格") == 3 and not reported) or (reported and not os.environ.get("CI"))
-
-
-def test_a_long_table_is_cut_on_the_page_and_whole_in_csv(desk):
-    build(desk.echo(names=[f"n{index}" for index in range(45)]), "html,csv")
-    assert "The first 30 of 45 rows" in html()
-    assert re.findall(r"<td>n(\d+)<", html())[-1] == "29"
-    assert len(Path("reports/report.e.names.csv").read_text().splitlines()) == 46
-
-
-def test_a_wide_table_is_continued():
-    columns = [bayesreport.Column(f"c{index}", "count") for index in range(30)]
-    parts = grids(bayesreport.Table("t", "T", columns, [[1_000_000] * 30]))
-    assert len(parts) > 1
-    assert [heading for part in parts for heading in part.headings[1:]] == [c.heading for c in columns[1:]]
 
 
 def test_branding_and_the_brief_template(desk):

@@ -111,11 +111,16 @@ def _guidelines_table(
         "Reporting Guidelines (J. K. Kruschke, *Nature Human Behaviour* 5, 1282–1291, 2021). "
         "It marks what is present, not whether it is adequate."
     )
-    columns = [Column(heading, "text") for heading in (say("Step"), say("Topic"), say("Status"))]
-    cells = [
-        [row.step, row.topic, say("Covered") if row.covered else say("To supply: {what}", what=row.remark)]
-        for row in rows
-    ]
+
+    def topics(is_covered: bool) -> list[model.Guideline]:
+        return [row for row in rows if row.covered == is_covered]
+
+    def named(row: model.Guideline) -> str:
+        return say("{topic} (step {step})", topic=row.topic, step=row.step) if row.step else row.topic
+
+    columns = [Column(say("Topic"), "text"), Column(say("Status"), "text")]
+    cells = [["; ".join(map(named, topics(True))), say("Covered")]]
+    cells += [[named(row), say("To supply: {what}", what=row.remark)] for row in topics(False)]
     label, table = numbering.next("tbl"), Table("guidelines", caption, columns, cells)
     return model.Tabulation(label.number, "guidelines", str(label), reader.line(caption), table)
 
@@ -148,7 +153,7 @@ def _guidelines(results: Results) -> list[model.Guideline]:
 
     random = any(_methods(analysis).seed is not None for analysis in primary)
     goals = row(
-        "–", say("Goals of the analysis"), lambda a: a.text or results.summary, say("add a summary or text")
+        "", say("Goals of the analysis"), lambda a: a.text or results.summary, say("add a summary or text")
     )
     return [
         goals,

@@ -32,21 +32,24 @@ class Typesetter:
 
     def __init__(self, worker: Worker | None = None, displayed: Sequence[str] = ()) -> None:
         self._worker = worker
-        self._done: dict[str, Markup] | None = {}
+        self._done: dict[tuple[str, bool], Markup] = {}
+        self._is_awaited = bool(worker and displayed)
         if worker and displayed:
             worker.start(_typeset_valid, list(dict.fromkeys(displayed)))
-            self._done = None
 
     def __call__(self, latex: str, inline: bool) -> Markup:
         self.wait()
-        if not inline and self._done and latex in self._done:
-            return self._done[latex]
-        return self._worker.call(typeset, latex, inline) if self._worker else typeset(latex, inline)
+        if (latex, inline) not in self._done:
+            worker = self._worker
+            made = worker.call(typeset, latex, inline) if worker and worker.ready else typeset(latex, inline)
+            self._done[latex, inline] = made
+        return self._done[latex, inline]
 
     def wait(self) -> None:
         """Return when the worker is free for other work."""
-        if self._worker and self._done is None:
-            self._done = self._worker.answer()
+        if self._worker and self._is_awaited:
+            self._is_awaited = False
+            self._done |= {(latex, False): made for latex, made in self._worker.answer().items()}
 
 
 def literal(text: str) -> str:

@@ -98,11 +98,11 @@ class _Width(NamedTuple):
         # A long heading takes three lines at most.
         title = max(word, min(_BOLD * ems(heading) / 2.5, _WIDEST_UNBROKEN))
         least = max(title, min(widest, _WIDEST_NUMBER if column.is_numeric else _WIDEST_UNBROKEN))
-        # Past a few lines' worth, a longer note needs no more of the spare room.
+        # Past a line's worth, a longer note needs no more of the spare room.
         widths = (
             least,
-            max(least, min(widest, 2 * _ROOMY)),
-            max(least, _BOLD * ems(heading), min(widest, 2 * _ROOMY)),
+            max(least, min(widest, _ROOMY)),
+            max(least, _BOLD * ems(heading), min(widest, _ROOMY)),
         )
         return cls(*(width + _PADDING for width in widths))
 
