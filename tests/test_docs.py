@@ -37,7 +37,7 @@ def test_the_tutorial(desk):
     desk.write("faults.yaml", blocks(TUTORIAL, "yaml")[0])
     assert desk.command(*blocks(TUTORIAL, "sh")[0].split()[1:]).returncode == 0
     first_page = " ".join(PdfReader("reports/faults.pdf").pages[0].extract_text().split())
-    assert all(words in first_page for words in ("36.0%", "The claim holds", "would fail if prior.shape"))
+    assert all(words in first_page for words in ("36.0%", "The claim holds", "would change if the prior "))
     exec(check, {})
 
     results = bayesreport.run("faults.yaml", plugins_dir="my_plugins")

@@ -1,6 +1,6 @@
 """sensitivity: what would overturn the conclusion of any other analysis."""
 
-from bayesreport import Analysis, Context, Quantity, Result, hookimpl
+from bayesreport import Analysis, Change, Context, Quantity, Result, hookimpl, message
 from bayesreport_sensitivity import report, study
 from bayesreport_sensitivity.keys import Keys
 
@@ -25,9 +25,15 @@ _QUANTITIES = {
     "searches.*.at": Quantity("list of points where the claim changes in the standard search {0}"),
     "power_scaling.prior.*": Quantity("slope of {0} in the prior's weight"),
     "power_scaling.likelihood.*": Quantity("slope of {0} in the data's weight"),
+    "power_scaling.prior_share.*": Quantity("share of the precision of {0} that the prior gives", "percent"),
     "contamination.bounds.*": Quantity("bound on {0} under a contaminated prior", "probability"),
     "robust": Quantity("whether the outcome is the same in every scenario and grid point"),
 }
+_STANDARD_CHECKS = Change(
+    "0.2.0",
+    "The standard checks of the built-in plugins track other values, and try other scenarios and searches.",
+    affects=("base", "scenarios", "searches", "robust"),
+)
 
 
 def run(keys: Keys, context: Context) -> Result:
@@ -41,9 +47,10 @@ def bayesreport_analysis() -> Analysis[Keys]:
         name="sensitivity",
         params=Keys,
         run=run,
-        title="Sensitivity",
+        title=message("Sensitivity"),
         summary="What would overturn another analysis: scenarios, grids, tipping points and bounds.",
         example=_EXAMPLE,
         example_target="study",
         quantities=_QUANTITIES,
+        changes=[_STANDARD_CHECKS],
     )

@@ -7,7 +7,7 @@ outside the event for the lower bound, and inside it for the upper.
 import math
 from dataclasses import dataclass
 
-from bayesreport import Event, Unavailable
+from bayesreport import Event, Unavailable, say
 from bayesreport_sensitivity.trials import Target, is_number
 
 
@@ -26,7 +26,7 @@ def contaminate(target: Target, share: float) -> Contamination:
     except Unavailable as reason:
         return Contamination(share, {}, str(reason))
     found = {path: bounds(target.base.values[path], event, share) for path, event in events.items() if event}
-    none = "No tracked value is the probability of an event in the parameter, so none has such bounds."
+    none = say("Bounds under a partly wrong prior need the chance of an event, and no tracked value is one.")
     return Contamination(share, found, None if found else none)
 
 

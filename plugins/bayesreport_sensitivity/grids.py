@@ -11,7 +11,7 @@ from bayesreport import Context, InputError, read_number
 from bayesreport_sensitivity.keys import Steps
 from bayesreport_sensitivity.spacing import spaced
 from bayesreport_sensitivity.trials import Target, Trial, blame, blamed_on, is_number
-from bayesreport_sensitivity.wording import typed
+from bayesreport_sensitivity.wording import setting
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,6 @@ class Axis:
     values: list[Any]
     numbers: list[float] | None
     log: bool = False
-
-    @property
-    def shown(self) -> list[Any]:
-        return self.numbers or [typed(value) for value in self.values]
 
 
 @dataclass(frozen=True)
@@ -38,10 +34,6 @@ class Grid:
     def range_of(self, path: str) -> list[float] | None:
         numbers = [value for trial in self.trials if is_number(value := trial.values[path])]
         return [min(numbers), max(numbers)] if numbers else None
-
-    @property
-    def holding(self) -> int:
-        return sum(trial.holds is True for trial in self.trials)
 
 
 def explore(target: Target, given: Mapping[str, Steps | list[Any]], context: Context) -> Grid:
@@ -61,7 +53,7 @@ def explore(target: Target, given: Mapping[str, Steps | list[Any]], context: Con
 
 
 def _situation(overrides: Mapping[str, Any]) -> str:
-    return f"at {', '.join(f'{path} = {typed(value)}' for path, value in overrides.items())}: "
+    return f"at {', '.join(f'{path} = {setting(value)}' for path, value in overrides.items())}: "
 
 
 def _axis(path: str, given: Steps | list[Any], whole: bool) -> Axis:

@@ -1,15 +1,20 @@
 """Power scaling: how fast each value moves when the prior, or the likelihood, is raised to a power."""
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Literal
 
 from bayesreport import InputError, Run, Unavailable
+from bayesreport_sensitivity import standard
 from bayesreport_sensitivity.trials import NOISE_WIDTH, Target, is_number
 
 _STEP = 2e-4
 NOTABLE = 0.25
-"""A slope is notable from this many posterior standard deviations for each unit of ln γ."""
+"""A slope is notable from this many posterior sd for each unit of ln γ, and so is this share of precision."""
+
+Reading = Literal["conflict", "prior leads", "prior counts", "data lead", "neither"]
 
 
 @dataclass(frozen=True)
@@ -24,26 +29,43 @@ class Slopes:
 class Scaling:
     prior: Slopes
     likelihood: Slopes
-    yardsticks: dict[str, float | None]
-    """For each path, the slope from which it is notable."""
-
-    def is_sensitive(self, slopes: Slopes, path: str) -> bool | None:
-        slope, yardstick = slopes.by_path[path], self.yardsticks[path]
-        return None if slope is None or yardstick is None else abs(slope) > yardstick
+    prior_shares: dict[str, float | None]
+    """For each path, the share of the posterior's precision that the prior gives."""
+    readings: dict[str, Reading | None]
 
 
 def scale(target: Target) -> Scaling:
-    up, down = math.exp(_STEP), math.exp(-_STEP)
-    yardsticks = {path: _yardstick(target, path) for path in target.track}
-    return Scaling(_slopes(target, (up, 1), (down, 1)), _slopes(target, (1, up), (1, down)), yardsticks)
+    run, up, down = target.run, math.exp(_STEP), math.exp(-_STEP)
+    judged = [*target.track, *_estimate_beside(target)]
+    sds = {path: sd for path in judged if (sd := run.quantity(path).sd)}
+    paths = [*judged, *sds.values()]
+    prior, likelihood = _slopes(run, paths, (up, 1), (down, 1)), _slopes(run, paths, (1, up), (1, down))
+    shares = {path: _share(prior, likelihood, sds[path]) if path in sds else None for path in judged}
+    readings = {
+        path: _reading(prior.by_path[path], likelihood.by_path[path], _yardstick(target, path), shares[path])
+        for path in judged
+    }
+    return Scaling(prior, likelihood, shares, readings)
 
 
-def _slopes(target: Target, up: tuple[float, float], down: tuple[float, float]) -> Slopes:
+def _estimate_beside(target: Target) -> list[str]:
+    """A value with an sd, if none is tracked: a chance near 1 hardly moves even where the prior rules."""
+    run = target.run
+    if any(run.quantity(path).sd for path in target.track):
+        return []
+    for path in (*standard.checks(run).track, *run.analysis.quantities):
+        with suppress(InputError):
+            if run.quantity(path).sd and is_number(run.value(path)):
+                return [path]
+    return []
+
+
+def _slopes(run: Run, paths: Iterable[str], up: tuple[float, float], down: tuple[float, float]) -> Slopes:
     try:
-        above, below = target.run.power_scaled(*up), target.run.power_scaled(*down)
-        return Slopes({path: _slope(above, below, path) for path in target.track})
+        above, below = run.power_scaled(*up), run.power_scaled(*down)
+        return Slopes({path: _slope(above, below, path) for path in paths})
     except Unavailable as reason:
-        return Slopes(dict.fromkeys(target.track), str(reason))
+        return Slopes(dict.fromkeys(paths), str(reason))
 
 
 def _slope(above: Run, below: Run, path: str) -> float | None:
@@ -54,6 +76,14 @@ def _slope(above: Run, below: Run, path: str) -> float | None:
     return None
 
 
+def _share(prior: Slopes, likelihood: Slopes, sd: str) -> float | None:
+    """For a normal prior and likelihood, the slopes of the sd stand exactly as their precisions do."""
+    by_prior, by_data = prior.by_path[sd], likelihood.by_path[sd]
+    if by_prior is None or by_data is None or not (by_prior or by_data):
+        return None
+    return abs(by_prior) / (abs(by_prior) + abs(by_data))
+
+
 def _yardstick(target: Target, path: str) -> float | None:
     shown = target.run.shown(path)
     spread = shown.uncertainty
@@ -62,3 +92,16 @@ def _yardstick(target: Target, path: str) -> float | None:
     if not spread or not math.isfinite(spread):
         return None
     return max(NOTABLE * spread, NOISE_WIDTH * target.base.errors.get(path, 0))
+
+
+def _reading(
+    prior: float | None, likelihood: float | None, yardstick: float | None, share: float | None
+) -> Reading | None:
+    if prior is None or likelihood is None or yardstick is None:
+        return None
+    by_prior, by_data = abs(prior) > yardstick, abs(likelihood) > yardstick
+    if by_prior and by_data:
+        return "conflict"
+    if share is None:
+        return "prior leads" if by_prior else "data lead" if by_data else "neither"
+    return "prior leads" if share > 0.5 else "prior counts" if by_prior or share > NOTABLE else "data lead"

@@ -32,7 +32,11 @@ class Span:
 
 @dataclass(frozen=True)
 class Sweep:
-    """A finished search. `trials` is every point tried; `scanned` is the first pass."""
+    """A finished search. `trials` is every point tried; `scanned` is the first pass.
+
+    `proviso` lists other keys that were replaced meanwhile. `within` is the analysis whose key was varied,
+    if that is one that the target draws on.
+    """
 
     search: Search
     trials: dict[float, Trial]
@@ -41,6 +45,7 @@ class Sweep:
     is_clear: bool = True
     close_up: list[float] | None = None
     proviso: str | None = None
+    within: str | None = None
 
     @property
     def low(self) -> float:
@@ -49,10 +54,6 @@ class Sweep:
     @property
     def high(self) -> float:
         return self.spans[-1].high
-
-    @property
-    def is_exhaustive(self) -> bool:
-        return self.search.whole and len(self.scanned) == self.high - self.low + 1
 
     @property
     def changes(self) -> list[float]:

@@ -1,13 +1,13 @@
-"""The standard checks of a target: its plugin's own or, failing those, changes to its numeric prior keys."""
+"""Standard checks: a plugin's own or, failing those, changes to its numeric prior keys."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
-from typing import Any
 
-from bayesreport import Checks, InputError, Overrides, Run, Search, Unavailable, leaves
+from bayesreport import Checks, InputError, Run, Scenario, Search, Unavailable, leaves, say
+from bayesreport.kit.wording import capitalised
 from bayesreport_sensitivity.trials import is_number
-from bayesreport_sensitivity.wording import key_name
+from bayesreport_sensitivity.wording import key_kind, key_name
 
 _KEYS_VARIED = 6
 _VALUES_TRACKED = 3
@@ -17,23 +17,20 @@ _REACH = (100, 10, 4, 2, 1.5, 1.1, 1)
 def checks(run: Run) -> Checks:
     with suppress(Unavailable):
         return run.standard_checks()
-    scenarios: dict[str, Overrides] = {}
-    searches = []
-    stated = ((path, run.key(path)) for path, _ in leaves(_prior_keys(run)))
+    scenarios, searches = {}, []
+    keys = run.params.model_dump(by_alias=True, warnings=False)
+    stated = leaves({name: value for name, value in keys.items() if "prior" in name})
     for path, value in islice(((path, value) for path, value in stated if is_number(value)), _KEYS_VARIED):
         for name, factor in (("halved", 0.5), ("doubled", 2)):
             if (changed := _first_valid(run, path, value, [factor])) != value:
-                scenarios[f"{path} {name}" if value else f"{path} set to {changed:g}"] = {path: changed}
+                label = say("{key}: {value}", key=capitalised(key_name(run, path)), value=changed)
+                scenario = Scenario({path: changed}, label)
+                scenarios[f"{path} {name}" if value else f"{path} set to {changed:g}"] = scenario
         start = _first_valid(run, path, value, [1 / factor for factor in _REACH])
         stop = _first_valid(run, path, value, _REACH)
         if start != stop:
             searches.append(_search(run, path, value, start, stop))
     return Checks(_first_numbers(run), scenarios, searches)
-
-
-def _prior_keys(run: Run) -> dict[str, Any]:
-    keys = run.params.model_dump(by_alias=True, warnings=False)
-    return {name: value for name, value in keys.items() if "prior" in name}
 
 
 def _first_valid(run: Run, path: str, value: float, factors: Iterable[float]) -> float:
@@ -57,6 +54,7 @@ def _search(run: Run, path: str, value: float, start: float, stop: float) -> Sea
         "log" if min(start, stop) > 0 else "linear",
         whole=type(value) is int,
         stated=value,
+        kind=key_kind(run, path),
     )
 
 

@@ -1,37 +1,29 @@
 """Carries out what the keys ask for, and gives the values."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from bayesreport import Checks, Context, InputError, Overrides, Problem, Run
+from bayesreport import Checks, Context, InputError, Problem, Run, Scenario
 from bayesreport_sensitivity import grids, standard, tipping
 from bayesreport_sensitivity.contamination import Contamination, contaminate
 from bayesreport_sensitivity.keys import Keys
 from bayesreport_sensitivity.scaling import Scaling, scale
 from bayesreport_sensitivity.scanning import Sweep
+from bayesreport_sensitivity.scenarios import Tried, attempt
 from bayesreport_sensitivity.trials import Target, Trial, blamed_on
 
 
-@dataclass(frozen=True)
-class Scenario:
-    name: str
-    overrides: Overrides
-    run: Run
-    trial: Trial
-
-
-@dataclass(frozen=True)
+@dataclass
 class Study:
     target: Target
     is_standard: bool
-    scenarios: list[Scenario]
-    refused: list[str]
-    """Standard scenarios that the target could not be run under."""
-    grid: grids.Grid | None
-    sweeps: list[Sweep]
-    scaling: Scaling | None
-    contamination: Contamination | None
+    scenarios: list[Tried] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
+    """The labels of standard scenarios that the target could not be run under."""
+    grid: grids.Grid | None = None
+    sweeps: list[Sweep] = field(default_factory=list)
+    scaling: Scaling | None = None
+    contamination: Contamination | None = None
 
     @property
     def robust(self) -> bool | None:
@@ -42,34 +34,48 @@ class Study:
 def conduct(keys: Keys, context: Context) -> Study:
     run = context.study(keys.target)
     checks = standard.checks(run) if keys.asks_for_standard or not keys.track else Checks([])
-    target = Target(run, _tracked(keys, run, checks))
-    offered = {name: each.overrides for name, each in checks.described.items()}
-    given = offered if keys.asks_for_standard else keys.scenarios or {}
-    scenarios, problems = _try_scenarios(target, given, context)
-    refused = [name for name in given if name not in {scenario.name for scenario in scenarios}]
-    if keys.asks_for_standard:
-        searches = checks.searches if run.claims else ()
-        sweeps = [sweep for search in searches if (sweep := tipping.standard(target, search, context))]
-        if not scenarios and not sweeps:
-            message = (
-                f"{run.id!r} has no standard checks and no numeric prior keys; add scenarios, grid or tipping"
-            )
-            raise InputError(message, at=("target",))
-        return Study(target, True, scenarios, refused, None, sweeps, None, None)
-    grid, sweeps = None, []
+    study = Study(Target(run, _tracked(keys, run, checks)), keys.asks_for_standard)
+    if not study.is_standard:
+        _add_chosen(study, keys, context)
+        return study
+    _add_standard(study, checks, context)
+    for name, source in reversed(list(run.sources.items())):
+        _add_standard(study, standard.checks(source), context, name)
+    if not study.scenarios and not study.sweeps:
+        lack = f"{run.id!r} has no standard checks and no numeric prior keys; add scenarios, grid or tipping"
+        raise InputError(lack, at=("target",))
+    return study
+
+
+def _add_standard(study: Study, checks: Checks, context: Context, within: str | None = None) -> None:
+    given = {name: each for name, each in checks.described.items() if each.downstream or not within}
+    tried, problems = attempt(study.target, given, context, within)
+    study.scenarios += tried
+    study.refused += [str(given[name].label) for name in problems]
+    for search in checks.searches if study.target.run.claims else ():
+        if (search.downstream or not within) and (
+            sweep := tipping.standard(study.target, search, context, within)
+        ):
+            study.sweeps.append(sweep)
+
+
+def _add_chosen(study: Study, keys: Keys, context: Context) -> None:
+    target = study.target
+    given = {name: Scenario(overrides, name) for name, overrides in (keys.scenarios or {}).items()}
+    study.scenarios, faults = attempt(target, given, context)
+    problems = [problem for each in faults.values() for problem in each]
     try:
-        sweeps = [tipping.asked_for(target, keys.tipping, context)] if keys.tipping else []
+        study.sweeps = [tipping.asked_for(target, keys.tipping, context)] if keys.tipping else []
     except InputError as error:
         problems += error.problems
     try:
-        grid = grids.explore(target, keys.grid, context) if keys.grid else None
+        study.grid = grids.explore(target, keys.grid, context) if keys.grid else None
     except InputError as error:
         problems += error.problems
     if problems:
         raise InputError(problems)
-    scaling = scale(target) if keys.power_scaling else None
-    contamination = contaminate(target, keys.contamination) if keys.contamination else None
-    return Study(target, False, scenarios, [], grid, sweeps, scaling, contamination)
+    study.scaling = scale(target) if keys.power_scaling else None
+    study.contamination = contaminate(target, keys.contamination) if keys.contamination else None
 
 
 def _tracked(keys: Keys, run: Run, checks: Checks) -> list[str]:
@@ -88,20 +94,6 @@ def _tracked(keys: Keys, run: Run, checks: Checks) -> list[str]:
     return list(dict.fromkeys(paths))
 
 
-def _try_scenarios(
-    target: Target, given: Mapping[str, Overrides], context: Context
-) -> tuple[list[Scenario], list[Problem]]:
-    scenarios, problems = [], list[Problem]()
-    for name in context.progress(given, "scenarios"):
-        try:
-            with blamed_on("scenarios", name):
-                run = target.run.vary(given[name])
-                scenarios.append(Scenario(name, given[name], run, target.measure(run)))
-        except InputError as error:
-            problems += error.problems
-    return scenarios, problems
-
-
 def values(study: Study) -> dict[str, Any]:
     target = study.target
 
@@ -118,10 +110,12 @@ def values(study: Study) -> dict[str, Any]:
         found["grid"] = {
             "points": len(grid.trials),
             "range": {path: grid.range_of(path) for path in target.track},
-            "share_holding": grid.holding / len(grid.trials) if target.run.claims else None,
+            "share_holding": sum(trial.holds is True for trial in grid.trials) / len(grid.trials)
+            if target.run.claims
+            else None,
         }
     sweeps = {
-        sweep.search.name: {
+        ".".join(filter(None, (sweep.within, sweep.search.name))): {
             "at": sweep.changes,
             "range": [sweep.low, sweep.high],
             "points": len(sweep.scanned),
@@ -130,7 +124,10 @@ def values(study: Study) -> dict[str, Any]:
     }
     found |= {"searches": sweeps} if study.is_standard else sweeps
     if scaling := study.scaling:
-        found["power_scaling"] = {"prior": scaling.prior.by_path, "likelihood": scaling.likelihood.by_path}
+        found["power_scaling"] = {
+            name: {path: slopes.by_path[path] for path in target.track}
+            for name, slopes in (("prior", scaling.prior), ("likelihood", scaling.likelihood))
+        } | {"prior_share": scaling.prior_shares}
     if contamination := study.contamination:
         found["contamination"] = {"bounds": contamination.bounds or None}
     return found

@@ -4,19 +4,24 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from bayesreport import Context, InputError, Run, Search, Text, Unavailable, leaves
+from bayesreport import Context, InputError, Overrides, Run, Search, Unavailable
 from bayesreport_sensitivity.keys import Tipping
 from bayesreport_sensitivity.scanning import Sweep, sweep
 from bayesreport_sensitivity.trials import Target, Trial, blame, blamed_on, is_number
-from bayesreport_sensitivity.wording import key_name, typed
+from bayesreport_sensitivity.wording import key_kind, key_name, settings
+
+_POINTS_THROUGH_A_CHAIN = 21
+"""Each point runs several analyses, so fewer are scanned."""
 
 
 def asked_for(target: Target, keys: Tipping, context: Context) -> Sweep:
     if not target.run.claims:
         raise InputError(f"needs a claim to overturn; add one to {target.run.id!r}", at=("tipping",))
 
+    fixed = _without(keys.fixed, keys.vary)
+
     def overrides(value: float) -> dict[str, Any]:
-        return {**{path: v for path, v in keys.fixed.items() if path != keys.vary}, keys.vary: value}
+        return {**fixed, keys.vary: value}
 
     def attempt(value: float) -> Trial:
         try:
@@ -39,18 +44,25 @@ def asked_for(target: Target, keys: Tipping, context: Context) -> Sweep:
         keys.scale or ("log" if low > 0 and high >= 100 * low else "linear"),
         whole,
         stated if is_number(stated) else None,
+        kind=key_kind(target.run, keys.vary),
     )
-    settings = [
-        str(Text("{key} set to {value}", key=key_name(target.run, path), value=typed(value)))
-        for path, value in leaves(keys.fixed)
-        if path != keys.vary
-    ]
     if twin := _standard_twin(target.run, search):
-        search = replace(search, label=twin.label, stated=twin.stated, condition=twin.condition)
-        search = replace(search, sentence=twin.sentence)
+        ours = {name: getattr(search, name) for name in ("name", "overrides", "start", "stop", "scale")}
+        search = replace(twin, **ours)
     found = sweep(target, search, attempt, context, keys.steps)
     assert found
-    return replace(found, proviso=", ".join(settings)) if settings and not twin else found
+    return found if twin else replace(found, proviso=settings(target.run, fixed))
+
+
+def _without(overrides: Overrides, path: str) -> dict[str, Any]:
+    """The overrides less the key at `path`, however deep it stands."""
+    return {
+        name: _without(value, path.removeprefix(f"{name}."))
+        if isinstance(value, dict) and path.startswith(f"{name}.")
+        else value
+        for name, value in overrides.items()
+        if name != path
+    }
 
 
 def _standard_twin(run: Run, search: Search) -> Search | None:
@@ -71,12 +83,20 @@ def _standard_twin(run: Run, search: Search) -> Search | None:
     return None
 
 
-def standard(target: Target, search: Search, context: Context) -> Sweep | None:
+def standard(target: Target, search: Search, context: Context, within: str | None = None) -> Sweep | None:
     """A plugin's own search. Where its range is not valid for these keys, only the valid part is reported."""
+    reaches_target = not within
 
     def attempt(value: float) -> Trial | None:
+        nonlocal reaches_target
         with suppress(InputError):
-            return target.trial(search.overrides(value))
+            run = target.run.vary(search.overrides(value), within)
+            reaches_target = reaches_target or run.keys != target.run.keys
+            return target.measure(run)
         return None
 
-    return sweep(target, search, attempt, context)
+    # One that gives another verdict at the stated value has changed more than its number.
+    if search.stated is not None and (stated := attempt(search.stated)) and target.overturns(stated):
+        return None
+    found = sweep(target, search, attempt, context, _POINTS_THROUGH_A_CHAIN if within else None)
+    return replace(found, within=within) if found and reaches_target else None

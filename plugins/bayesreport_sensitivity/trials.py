@@ -35,6 +35,7 @@ class Target:
         self.track = list(track)
         self.paths = list(dict.fromkeys([*track, *(claim.path for claim in run.claims)]))
         self.base = self.measure(run)
+        self.stated = {path: run.shown(path) for path in self.paths}
 
     @property
     def is_random(self) -> bool:
@@ -51,8 +52,18 @@ class Target:
         )
         return Trial(values, outcomes, errors)
 
-    def trial(self, overrides: Overrides) -> Trial:
-        return self.measure(self.run.vary(overrides))
+    def trial(self, overrides: Overrides, within: str | None = None) -> Trial:
+        return self.measure(self.run.vary(overrides, within))
+
+    @property
+    def main_path(self) -> str | None:
+        """The value to speak of: that of a claim if it is a number, else the first tracked number."""
+        candidates = [*(claim.path for claim in self.run.claims), *self.track]
+        return next((path for path in candidates if is_number(self.base.values[path])), None)
+
+    def thresholds(self, path: str) -> list[float]:
+        claims = self.run.claims if is_number(self.base.values[path]) else ()
+        return [claim.threshold for claim in claims if claim.path == path and claim.constant != "null"]
 
     def differs(self, trial: Trial, path: str) -> bool:
         """Whether a value differs from the stated one by more than Monte Carlo error."""

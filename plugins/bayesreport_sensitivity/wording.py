@@ -1,50 +1,78 @@
-"""Keys and their values as a sentence or a table names them."""
+"""Keys and values as a sentence or a table names them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
-from bayesreport import Overrides, Run, Text
-
-_NAMES_LISTED = 4
-
-
-def typed(value: Any) -> str:
-    """A value as one would type it in a spec."""
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{name}: {typed(inner)}" for name, inner in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(typed, value)) + "]"
-    return f"{value:.4g}" if isinstance(value, float) else "none" if value is None else str(value)
-
-
-def changes(overrides: Overrides) -> str:
-    said = "; ".join(f"{path}: {typed(value)}" for path, value in overrides.items() if value is not None)
-    said = said or "; ".join(f"no {path}" for path in overrides) or "none"
-    return said if len(said) < 120 else said[:119] + "…"
+from bayesreport import InputError, Kind, Overrides, Run, Value, look_up, read_number, say
+from bayesreport.kit.wording import apart, capitalised, joined
+from bayesreport_sensitivity.trials import Target, is_number
 
 
 def key_name(run: Run, path: str) -> str:
     label = run.key_label(path)
-    return label if label == path or label.startswith("the ") else f"the {label}"
+    return path.replace(".", " ").replace("_", " ") if label == path else label.removeprefix("the ")
 
 
-def heading(label: str) -> str:
-    """A label at the head of a column or an axis. A path is left as it is typed."""
-    label = label.removeprefix("the ")
-    return (
-        label[:1].upper() + label[1:]
-        if label[:1].isascii() and not {".", "_"} & set(label.split()[0])
-        else label
+def within(label: object, analysis: str | None) -> str:
+    """A row's name, with the analysis that it changes if that is not the target."""
+    return capitalised(say("{label} in “{analysis}”", label=label, analysis=analysis) if analysis else label)
+
+
+def key_kind(run: Run, path: str) -> Kind:
+    """A key that the spec gives as a percentage stays one."""
+    with suppress(InputError):
+        if str(look_up(run.keys, path)).endswith("%"):
+            return "percent"
+    return "number"
+
+
+def value_name(target: Target, path: str) -> str:
+    """What heads the column or the axis of a value."""
+    label = target.run.quantity(path).label
+    return path if label == path else capitalised(label)
+
+
+def shown(target: Target, path: str, raw: Any) -> Value:
+    """A value at `path`, printed like the stated one, and visibly on its own side of any threshold."""
+    stated = target.stated[path]
+    kind: Kind = "chance" if stated.kind == "probability" else stated.kind
+    if kind == "chance" and any(0 < bar < 1e-3 for bar in target.thresholds(path)):
+        kind = stated.kind
+    if not is_number(raw):
+        return Value(raw, kind, stated.uncertainty)
+    return apart(raw, *target.thresholds(path), kind=kind, uncertainty=stated.uncertainty)
+
+
+def setting(value: Any) -> str:
+    """A value of a key, as a cell prints it. A fraction becomes a decimal, like the numbers round it."""
+    if isinstance(value, Mapping):
+        return joined(f"{name} {setting(inner)}" for name, inner in value.items())
+    if isinstance(value, list | tuple):
+        return f"({'; '.join(map(setting, value[:6]))}{'; …' * (len(value) > 6)})"
+    if value is None:
+        return say("none")
+    if isinstance(value, bool):
+        return str(Value(value))
+    with suppress(ValueError):
+        number = read_number(value)
+        is_decimal = isinstance(value, str) and "/" not in value
+        return value.replace("-", "−") if is_decimal else str(Value(number))
+    return str(value)
+
+
+def settings(run: Run, overrides: Overrides) -> str:
+    """Such as "prior mean: 0.3; prior strength: 10"."""
+    said = (
+        say("{key}: {value}", key=key_name(run, path), value=setting(value))
+        for path, value in _single_keys(overrides)
     )
+    return "; ".join(said)
 
 
-def listed(names: Sequence[str]) -> Text:
-    return joined([f"“{name}”" for name in names])
-
-
-def joined(parts: Sequence[str]) -> Text:
-    if len(parts) > _NAMES_LISTED:
-        return Text("{first} and {more} more", first=", ".join(parts[:3]), more=len(parts) - 3)
-    if len(parts) == 1:
-        return Text("{only}", only=parts[0])
-    return Text("{first} and {last}", first=", ".join(parts[:-1]), last=parts[-1])
+def _single_keys(overrides: Overrides, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in overrides.items():
+        if isinstance(value, Mapping) and 0 < len(value) <= 4:
+            yield from _single_keys(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value

@@ -141,12 +141,12 @@ class AnalysisRun:
         other._result = result
         return other
 
-    def vary(self, overrides: Overrides) -> "AnalysisRun":
+    def vary(self, overrides: Overrides, within: str | None = None) -> "AnalysisRun":
         if not self.sources:
             return self._varied(overrides, {})
         routed: dict[str, dict[str, Any]] = {self.id: {}}
         for path, value in overrides.items():
-            owner, key = self._owner(path)
+            owner, key = (self.sources[within], path) if within else self._owner(path)
             routed.setdefault(owner.id, {})[key] = value
         changed: dict[str, AnalysisRun] = {}
         for name, run in self._with_sources.items():
@@ -157,8 +157,14 @@ class AnalysisRun:
     def _owner(self, path: str) -> tuple["AnalysisRun", str]:
         """The analysis to which the key at `path` belongs, and its path there."""
         named = leading_id(path, self.sources)
-        if named and path.partition(".")[0] not in fields_of([self.analysis.params]):
-            return self.sources[named[0]], named[1]
+        if named:
+            source, first, second = self.sources[named[0]], *(p.partition(".")[0] for p in (path, named[1]))
+            # An ID may also be a key, as `history` is. Then the next name tells which is meant.
+            if first not in fields_of([self.analysis.params]) or (
+                second in fields_of([source.analysis.params])
+                and paths.find(self.keys, f"{first}.{second}") is paths.ABSENT
+            ):
+                return source, named[1]
         return self, path
 
     def _varied(self, overrides: Overrides, changed: Mapping[str, "AnalysisRun"]) -> "AnalysisRun":

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from bayesreport.text.messages import Text
+from bayesreport.text.numbers import Kind
 
 Overrides = Mapping[str, Any]
 """Paths into the keys of an analysis, each with the value that replaces what stands there."""
@@ -24,14 +25,14 @@ class Search:
 
     `name` is its key among the values. `label` names the number for a table or an axis, with no article, as
     in `say("number of failures")`. `overrides` turns a value of it into keys. `stated` is the value that
-    the spec itself amounts to, if it has one in the range.
+    the spec itself amounts to, if it has one in the range. With `kind="percent"`, shares are printed as such.
 
     `sentence(value, upward, holds)` is a whole sentence for page one, such as "Three more failures would
     have overturned this." The verdict changes from `value` on, upward or downward, and `holds` tells
     whether the claim holds as stated. For a `whole` number, `value` is the first one past the change.
     Speak of "this" or "the verdict": the claim may be that of an analysis further down a chain.
-    With no `sentence`, one is made from `label`, or from `condition(value, upward)`, which ends "The claim
-    would fail if …" and cannot be translated.
+    With no `sentence`, one is made from `label`, or from `condition(value, upward)`, which ends "The verdict
+    would change if …" and cannot be translated.
 
     Page one gives only the nearest change, of all searches and scenarios. `distance(value)` is how far a
     value is from the stated analysis, where 1 would surprise nobody: one standard error of a count, or a
@@ -54,6 +55,7 @@ class Search:
     distance: Callable[[float], float] | None = None
     subject: Subject | None = None
     downstream: bool = True
+    kind: Kind = "number"
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,8 @@ class Densities:
     posterior: Curve
     prior: Curve | None = None
     likelihood: Curve | None = None
+    percent: bool = False
+    """Whether the parameter is a share, whose axis is in percent."""
 
 
 @dataclass(frozen=True)

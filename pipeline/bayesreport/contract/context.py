@@ -58,10 +58,11 @@ class Run(Protocol):
     def claim_holds(self) -> bool | None:
         """Whether all the bare claims hold, with no checks, or None if there are none."""
 
-    def vary(self, overrides: Overrides) -> "Run":
+    def vary(self, overrides: Overrides, within: str | None = None) -> "Run":
         """The same analysis with some keys replaced. Invalid keys raise an InputError with no position.
 
         A path that is no key of its own, and starts with the ID of one of its `sources`, changes that one.
+        With such an ID as `within`, every path is a key of that one.
         """
 
     def key(self, path: str) -> Any:

@@ -7,24 +7,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesreport import Value
+from bayesreport import Value, say
+from bayesreport.kit.plots import percent_axis
+from bayesreport.kit.wording import capitalised
 from bayesreport_sensitivity.grids import Axis, Grid
 from bayesreport_sensitivity.scanning import Sweep
 from bayesreport_sensitivity.trials import Target, Trial, is_number
-from bayesreport_sensitivity.wording import heading, key_name
+from bayesreport_sensitivity.wording import key_kind, key_name, setting, shown, value_name, within
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_FAILS: dict[str, Any] = {"color": "#f6ddcc", "linewidth": 0}
+_FAILS: dict[str, Any] = {"color": "C1", "alpha": 0.18, "linewidth": 0}
 _MARKED_UP_TO = 30
 _DOTS_UP_TO = 400
-
-
-def main_path(target: Target) -> str | None:
-    """The value that a plot follows: that of a claim if it is a number, else the first tracked number."""
-    candidates = [*(claim.path for claim in target.run.claims), *target.track]
-    return next((path for path in candidates if is_number(target.base.values[path])), None)
 
 
 def _numbers(trials: Sequence[Trial], path: str) -> NDArray[np.float64]:
@@ -32,63 +28,58 @@ def _numbers(trials: Sequence[Trial], path: str) -> NDArray[np.float64]:
     return np.array([value if is_number(value) and math.isfinite(value) else math.nan for value in values])
 
 
-def value_label(target: Target, path: str) -> str:
-    quantity = target.run.quantity(path)
-    return heading(f"{quantity.label} (log₁₀)" if quantity.kind == "log10" else quantity.label)
-
-
 def _curve(
     axes: "Axes", target: Target, path: str | None, x: Any, trials: Sequence[Trial], **style: Any
 ) -> None:
     if path is None:
         axes.plot(x, [bool(trial.holds) for trial in trials], drawstyle="steps-mid")
-        axes.set_yticks([0, 1], ["Fails", "Holds"])
+        axes.set_yticks([0, 1], [say("Rule not met"), say("Rule met")])
         return
     axes.plot(x, _numbers(trials, path), **style)
-    axes.set_ylabel(value_label(target, path))
+    name, kind = value_name(target, path), shown(target, path, None).kind
+    axes.set_ylabel(f"{name} (log₁₀)" if kind == "log10" else name)
     axes.locator_params(axis="y", nbins=5)
-    for claim in target.run.claims:
-        if claim.path == path and claim.constant != "null":
-            axes.axhline(
-                claim.threshold, color="0.3", linestyle="--", linewidth=0.8, label="Claim's threshold"
-            )
+    if kind in ("chance", "percent"):
+        percent_axis(axes.yaxis)
+    for threshold in target.thresholds(path):
+        axes.axhline(threshold, color="0.3", linestyle="--", linewidth=0.8, label=say("Rule"))
 
 
 def sweep_curve(axes: "Axes", target: Target, sweep: Sweep) -> None:
     search = sweep.search
-    points = sweep.close_up or sweep.scanned
+    scanned = sweep.close_up or sweep.scanned
+    points = sorted(point for point in sweep.trials if scanned[0] <= point <= scanned[-1])
     low, high = points[0], points[-1]
     marker = "o" if search.whole and len(points) <= _MARKED_UP_TO else ""
     if search.scale == "log":
         axes.set_xscale("log")
     elif search.whole:
         axes.locator_params(axis="x", integer=True, nbins=6)
-    _curve(
-        axes,
-        target,
-        main_path(target),
-        points,
-        [sweep.trials[point] for point in points],
-        marker=marker,
-        markersize=3,
-    )
+    if search.kind == "percent":
+        percent_axis(axes.xaxis)
+    trials = [sweep.trials[point] for point in points]
+    _curve(axes, target, target.main_path, points, trials, marker=marker, markersize=3)
     reach = 0.5 if search.whole and search.scale != "log" else 0
     for span in sweep.spans:
         if not span.holds and sweep.is_clear:
-            axes.axvspan(span.low - reach, span.high + reach, zorder=0, label="Claim fails", **_FAILS)
+            axes.axvspan(span.low - reach, span.high + reach, zorder=0, label=say("Rule not met"), **_FAILS)
     if search.stated is not None and low <= search.stated <= high:
-        axes.axvline(search.stated, color="0.3", linestyle=":", linewidth=1, label="As stated", clip_on=False)
-    axes.set(xlim=(low - reach, high + reach), xlabel=heading(search.label))
+        axes.axvline(
+            search.stated, color="0.3", linestyle=":", linewidth=1, label=say("As stated"), clip_on=False
+        )
+    axes.set(xlim=(low - reach, high + reach), xlabel=within(search.label.removeprefix("the "), sweep.within))
 
 
 def _positions(axes: "Axes", which: str, axis: Axis, target: Target) -> NDArray[np.float64]:
     """Label one axis of a plot for a key of the grid, and give the position of each of its values."""
-    axes.set(**{f"{which}label": heading(key_name(target.run, axis.path))})
+    axes.set(**{f"{which}label": capitalised(key_name(target.run, axis.path))})
     if axis.numbers is None:
-        getattr(axes, f"set_{which}ticks")(range(len(axis.values))[:40], axis.shown[:40])
+        getattr(axes, f"set_{which}ticks")(range(len(axis.values))[:40], list(map(setting, axis.values[:40])))
         return np.arange(len(axis.values), dtype=float)
     if axis.log:
         axes.set(**{f"{which}scale": "log"})
+    if key_kind(target.run, axis.path) == "percent":
+        percent_axis(getattr(axes, f"{which}axis"))
     return np.array(axis.numbers, dtype=float)
 
 
@@ -107,7 +98,7 @@ def grid_curve(axes: "Axes", target: Target, grid: Grid, path: str) -> None:
             if marker
             else {"linestyle": "-", "linewidth": 3}
         )
-        axes.plot(x[order], heights, color="C1", label="Claim fails", **style)
+        axes.plot(x[order], heights, color="C1", label=say("Rule not met"), **style)
 
 
 def grid_map(axes: "Axes", target: Target, grid: Grid) -> None:
@@ -118,17 +109,17 @@ def grid_map(axes: "Axes", target: Target, grid: Grid) -> None:
         return np.reshape(np.asarray(values, dtype=float), (len(x), len(y)))[np.ix_(across, up)].T
 
     fails = surface([trial.holds is False for trial in grid.trials])
-    path, mesh = main_path(target), np.meshgrid(x[across], y[up])
+    path, mesh = target.main_path, np.meshgrid(x[across], y[up])
     if all(axis.numbers and len(axis.numbers) > 1 for axis in grid.axes):
         if path:
-            _contours(axes, mesh, surface(_numbers(grid.trials, path)), target.run.quantity(path).kind)
+            _contours(axes, mesh, surface(_numbers(grid.trials, path)), shown(target, path, None).kind)
         if fails.any():
             _failing_region(axes, mesh, surface(_signed_margins(target, grid)))
     if fails.size <= _DOTS_UP_TO or not all(axis.numbers and len(axis.numbers) > 1 for axis in grid.axes):
-        holds = "Claim holds" if target.run.claims else "Point tried"
+        holds = say("Rule met" if target.run.claims else "Point tried")
         for chosen, marker, colour, label in (
             (fails == 0, "o", "C0", holds),
-            (fails == 1, "x", "C1", "Claim fails"),
+            (fails == 1, "x", "C1", say("Rule not met")),
         ):
             if chosen.any():
                 points = (coordinate[chosen][:: max(fails.size // 2000, 1)] for coordinate in mesh)
@@ -147,7 +138,7 @@ def _signed_margins(target: Target, grid: Grid) -> NDArray[np.float64]:
     """Positive where the claim holds. With one numeric claim it varies smoothly, and so does the boundary."""
     sign = np.array([1.0 if trial.holds else -1.0 for trial in grid.trials])
     claim = target.run.claims[0]
-    if len(target.run.claims) > 1 or claim.path != main_path(target) or claim.constant == "null":
+    if len(target.run.claims) > 1 or claim.path != target.main_path or claim.constant == "null":
         return sign
     distance = np.abs(_numbers(grid.trials, claim.path) - claim.threshold)
     return np.asarray(sign * np.maximum(np.nan_to_num(distance, nan=1), 1e-300))
@@ -159,14 +150,18 @@ def _contours(axes: "Axes", mesh: Any, heights: NDArray[np.float64], kind: Any) 
         lines = axes.contour(*mesh, heights, levels=5, colors="0.45", linewidths=0.6, linestyles="-")
         axes.clabel(
             lines,
-            fmt=lambda level: str(Value(float(f"{level:.6g}"), "log10" if kind == "log10" else "number")),
+            fmt=lambda level: str(
+                Value(
+                    float(f"{level:.6g}"),
+                    {"log10": kind, "chance": "percent", "percent": kind}.get(kind, "number"),
+                )
+            ),
             fontsize=7.5,
         )
 
 
 def _failing_region(axes: "Axes", mesh: Any, margins: NDArray[np.float64]) -> None:
-    axes.contourf(*mesh, margins, levels=[2 * margins.min(), 0], colors=_FAILS["color"], zorder=0)
-    axes.fill([], [], label="Claim fails", **_FAILS)
+    axes.contourf(*mesh, margins, levels=[2 * margins.min(), 0], colors="C1", alpha=_FAILS["alpha"], zorder=0)
+    axes.fill([], [], label=say("Rule not met"), **_FAILS)
     if margins.max() > 0:
         axes.contour(*mesh, margins, levels=[0], colors="C1", linewidths=1.6, linestyles="-")
-        axes.plot([], [], color="C1", linestyle="-", label="Claim's boundary")

@@ -1,0 +1,92 @@
+"""Each change that would overturn the verdict, as a sentence, and how far it is from the stated analysis."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bayesreport import Overrides, Scenario, Search, Text, Value, sentences
+from bayesreport.kit.wording import apart
+from bayesreport_sensitivity.scanning import Span, Sweep
+from bayesreport_sensitivity.scenarios import Tried
+from bayesreport_sensitivity.trials import Target
+
+
+class Upset(NamedTuple):
+    distance: float
+    sentence: Text
+    subject: str
+
+
+def subject(change: Scenario | Search) -> str:
+    overrides: Overrides = change.overrides(change.start) if isinstance(change, Search) else change.overrides
+    return change.subject or ("prior" if any("prior" in path for path in overrides) else "model")
+
+
+def _placed(sentence: Text, within: str | None) -> Text:
+    return sentences(sentence, Text("That concerns the analysis “{name}”.", name=within) if within else None)
+
+
+def of_scenario(tried: Tried, changes: bool = True) -> Upset:
+    scenario = tried.scenario
+    sentence = Text("The verdict would change in the scenario “{name}”.", name=str(scenario.label))
+    said = _placed(scenario.sentence(changes) if scenario.sentence else sentence, tried.within)
+    return Upset(scenario.distance, said, subject(scenario))
+
+
+def of_sweep(sweep: Sweep, target: Target) -> Iterator[Upset]:
+    """The nearest comes first."""
+    contrary = [span for span in sweep.spans if span.holds != target.base.holds and sweep.is_clear]
+    for span in sorted(contrary, key=lambda span: _distance(sweep.search, span)):
+        sentence = _placed(_sentence(sweep, span, bool(target.base.holds)), sweep.within)
+        yield Upset(_distance(sweep.search, span), sentence, subject(sweep.search))
+
+
+def distance(sweep: Sweep, target: Target) -> float:
+    return next((upset.distance for upset in of_sweep(sweep, target)), math.inf)
+
+
+def _distance(search: Search, span: Span) -> float:
+    origin = search.start if search.stated is None else search.stated
+    nearest = min(max(origin, span.low), span.high)
+    if search.distance:
+        return min(map(search.distance, (span.low, nearest, span.high)))
+    if search.scale == "log" and origin > 0:
+        return abs(math.log(nearest / origin, 4))
+    return 10 * abs((nearest - origin) / (search.stop - search.start))
+
+
+def point(value: float, sweep: Sweep) -> Value:
+    """A point of a search, with the digits that tell it from the stated value and from the other changes."""
+    search = sweep.search
+    others = [*sweep.changes, *([] if search.stated is None else [search.stated])]
+    if search.whole:
+        return Value(value, "count")
+    return apart(value, *(other for other in others if not math.isclose(other, value)), kind=search.kind)
+
+
+def _sentence(sweep: Sweep, span: Span, holds: bool) -> Text:
+    search, upward, downward = sweep.search, span is sweep.spans[-1], span is sweep.spans[0]
+    edge = span.low if upward else span.high
+    if upward != downward and search.sentence:
+        return search.sentence(edge, upward, holds)
+    if upward != downward and search.condition:
+        return Text("The verdict would change if {condition}.", condition=search.condition(edge, upward))
+    low, high = point(span.low, sweep), point(span.high, sweep)
+    slots = {"label": search.label.removeprefix("the "), "low": low, "high": high}
+    if span.low == span.high:
+        return Text("The verdict would change if the {label} were {low}.", **slots)
+    if upward == downward:
+        return Text("The verdict would change if the {label} were anywhere from {low} to {high}.", **slots)
+    if search.whole:
+        return Text(
+            "The verdict would change if the {label} were {low} or more."
+            if upward
+            else "The verdict would change if the {label} were {high} or less.",
+            **slots,
+        )
+    return Text(
+        "The verdict would change if the {label} were above {low}."
+        if upward
+        else "The verdict would change if the {label} were below {high}.",
+        **slots,
+    )
