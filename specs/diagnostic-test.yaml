@@ -1,7 +1,5 @@
-title: Treat now, or test again?
+title: Should the patient be treated?
 subtitle: A screening result and the decision that follows (synthetic figures)
-summary: >-
-  A rash and a positive screen raise the probability of the disease from 2% to {{ patient.posterior.ill:.0% }}.
 analyses:
   - id: patient
     plugin: discrete-hypothesis
@@ -11,6 +9,7 @@ analyses:
       health: treatment costs 10, and a missed case 60. A laboratory test could be ordered first.
     rationale: The prior is the share of this clinic's patients who have the disease.
     claim: decision.action == treat
+    answer: {holds: "Yes: treating is better than waiting", fails: "No: waiting is better"}
     prior: {ill: 2%, well: 98%}
     evidence:
       - name: Rash

@@ -1,9 +1,12 @@
 """Bayes' rule over a finite set of hypotheses, and the decision that follows."""
 
-from bayesreport import Analysis, Context, Result, hookimpl
-from bayesreport_discrete_hypothesis import abilities
+from functools import partial
+
+from bayesreport import Analysis, Context, Result, hookimpl, message
+from bayesreport_discrete_hypothesis import abilities, checks
 from bayesreport_discrete_hypothesis.keys import Keys
 from bayesreport_discrete_hypothesis.report import blocks
+from bayesreport_discrete_hypothesis.report.findings import conclusion
 from bayesreport_discrete_hypothesis.study import Study
 from bayesreport_discrete_hypothesis.values import KEY_LABELS, QUANTITIES, belief_values, path_values
 
@@ -23,7 +26,12 @@ claim: decision.action == repair  # optional: what the report must show
 
 def run(keys: Keys, context: Context) -> Result:
     study = Study(keys)
-    return Result(belief_values(study) | path_values(study), lambda: blocks(study))
+    return Result(
+        belief_values(study) | path_values(study),
+        lambda: blocks(study, context.claims),
+        checks=lambda: checks.checks(study, context.claims),
+        conclusion=partial(conclusion, study),
+    )
 
 
 @hookimpl
@@ -32,11 +40,12 @@ def bayesreport_analysis() -> Analysis[Keys]:
         name="discrete-hypothesis",
         params=Keys,
         run=run,
-        title="Rival hypotheses",
+        title=message("Rival hypotheses"),
         summary="The probability of each of several hypotheses as evidence arrives, and the best action.",
         example=EXAMPLE,
         quantities=QUANTITIES,
         key_labels=KEY_LABELS,
+        check_titles=checks.TITLES,
         standard_checks=abilities.standard_checks,
         densities=abilities.densities,
         power_scaling=abilities.power_scaling,

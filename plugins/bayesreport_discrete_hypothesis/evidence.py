@@ -1,10 +1,11 @@
 """The keys of the five kinds of evidence, and the likelihood that each stands for."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from math import prod
+from math import fsum, prod, sqrt
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -21,8 +22,9 @@ from bayesreport import (
     Probability,
     did_you_mean,
 )
-from bayesreport_discrete_hypothesis.maths import fractions, likelihoods
-from bayesreport_discrete_hypothesis.maths.likelihoods import Likelihood
+from bayesreport_discrete_hypothesis.maths import fit, fractions, likelihoods
+from bayesreport_discrete_hypothesis.maths.fit import Counts, Observed
+from bayesreport_discrete_hypothesis.maths.likelihoods import Floats
 from bayesreport_discrete_hypothesis.naming import (
     KeyPath,
     chance_matrix,
@@ -71,15 +73,19 @@ class Binomial(Params):
     def by_hypothesis(self) -> dict[KeyPath, Mapping[str, Any]]:
         return {("rate",): self.rate}
 
-    def likelihood(self, names: Sequence[str]) -> Likelihood:
+    def likelihood(self, names: Sequence[str]) -> Floats:
         rates, counts = [self.rate[name] for name in names], (self.successes, self.trials - self.successes)
-        known = likelihoods.binomial(
-            *counts, np.array([0.5 if isinstance(r, BetaRate) else r for r in rates])
-        )
-        uncertain = {index: rate for index, rate in enumerate(rates) if isinstance(rate, BetaRate)}
-        for index, rate in uncertain.items():
-            known.log[index] = likelihoods.beta_binomial(*counts, rate.alpha, rate.beta)
-        return Likelihood(known.log) if uncertain else known
+        logs = likelihoods.binomial(*counts, np.array([0.5 if isinstance(r, BetaRate) else r for r in rates]))
+        if shapes := {index: (r.alpha, r.beta) for index, r in enumerate(rates) if isinstance(r, BetaRate)}:
+            logs[list(shapes)] = likelihoods.beta_binomial(*counts, *np.array(list(shapes.values())).T)
+        return logs
+
+    def observed(self, name: str, times: int) -> Observed:
+        rate, successes, trials = self.rate[name], self.successes, self.trials
+        if isinstance(rate, BetaRate):
+            return Observed(times, parts=[fit.uncertain_rate(successes, trials, rate.alpha, rate.beta)])
+        counts = Counts((successes, trials - successes), (trials * rate, trials * (1 - rate)), True)
+        return Observed(times, counts, "binomial", rate)
 
     def factors(self) -> int:
         return self.trials
@@ -126,9 +132,15 @@ class Categorical(Observation):
     def by_hypothesis(self) -> dict[KeyPath, Mapping[str, Any]]:
         return {("probabilities",): self.probabilities}
 
-    def likelihood(self, names: Sequence[str]) -> Likelihood:
+    def likelihood(self, names: Sequence[str]) -> Floats:
         counts = [self.counts.get(outcome, 0) for outcome in outcomes_of(self.probabilities)]
         return likelihoods.categorical(counts, chance_matrix(self.probabilities, names))
+
+    def observed(self, name: str, times: int) -> Observed:
+        outcomes, total = tuple(sorted(outcomes_of(self.probabilities))), self.factors()
+        seen = tuple(self.counts.get(outcome, 0) for outcome in outcomes)
+        chances = tuple(self.probabilities[name].get(outcome, 0) for outcome in outcomes)
+        return Observed(times, Counts(seen, tuple(total * p for p in chances), True), outcomes, chances)
 
     def factors(self) -> int:
         return sum(self.counts.values())
@@ -149,8 +161,12 @@ class Poisson(Params):
     def by_hypothesis(self) -> dict[KeyPath, Mapping[str, Any]]:
         return {("rate",): self.rate}
 
-    def likelihood(self, names: Sequence[str]) -> Likelihood:
+    def likelihood(self, names: Sequence[str]) -> Floats:
         return likelihoods.poisson(self.count, self.exposure, in_order(self.rate, names))
+
+    def observed(self, name: str, times: int) -> Observed:
+        rate = self.rate[name]
+        return Observed(times, Counts((self.count,), (rate * self.exposure,), False), "poisson", rate)
 
 
 class Normal(Params):
@@ -166,9 +182,24 @@ class Normal(Params):
         given: dict[KeyPath, Mapping[str, Any]] = {("mean",): self.mean}
         return given | {("sd",): self.sd} if isinstance(self.sd, dict) else given
 
-    def likelihood(self, names: Sequence[str]) -> Likelihood:
+    def likelihood(self, names: Sequence[str]) -> Floats:
         sds = in_order(self.sd, names) if isinstance(self.sd, dict) else np.full(len(names), self.sd)
         return likelihoods.normal(np.array(self.values), in_order(self.mean, names), sds)
+
+    def sd_under(self, name: str) -> float:
+        return self.sd[name] if isinstance(self.sd, dict) else self.sd
+
+    def observed(self, name: str, times: int) -> Observed:
+        values, mean, sd = self.values, self.mean[name], self.sd_under(name)
+        count, total = len(values), fsum(values)
+        tally = fit.Mean(count, total, count * mean, fsum(value - mean for value in values) / sd)
+        # Values as typed lie within half a unit, in their last digit, of the true ones.
+        unit = 10.0 ** min(
+            int(Decimal(repr(value)).normalize().as_tuple().exponent) for value in values[:100]
+        )
+        return Observed(
+            times, tally, "normal", (mean, sd), [fit.spread(values, sd)], sqrt(count) * min(unit, 1) / 2
+        )
 
 
 @dataclass(frozen=True)
@@ -180,8 +211,11 @@ class Stated:
     def by_hypothesis(self) -> dict[KeyPath, Mapping[str, Any]]:
         return {(): self.values}
 
-    def likelihood(self, names: Sequence[str]) -> Likelihood:
+    def likelihood(self, names: Sequence[str]) -> Floats:
         return likelihoods.stated(in_order(self.values, names))
+
+    def observed(self, name: str, times: int) -> None:
+        """Only the ratios of such numbers have a meaning, so there is no fit to test."""
 
     def factors(self) -> int:
         return 1
@@ -226,14 +260,13 @@ class Step(Params):
         return getattr(self, self.kind) if self.likelihood is None else Stated(self.likelihood)
 
     @cached_property
-    def scores(self) -> dict[str, Likelihood]:
+    def scores(self) -> dict[str, Floats]:
         """Likelihoods by order of the hypotheses. Re-runs that vary the prior share this step, and these."""
         return {}
 
-    def score(self, names: Sequence[str], order: str) -> Likelihood:
+    def score(self, names: Sequence[str], order: str) -> Floats:
         if order not in self.scores:
             once = self.evidence.likelihood(names)
             with np.errstate(over="ignore"):
-                seen = replace(once, log=once.log * self.times) if self.times else None
-            self.scores[order] = seen or Likelihood(np.zeros(len(names)))
+                self.scores[order] = once * self.times if self.times else np.zeros(len(names))
         return self.scores[order]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from bayesreport import Problem, did_you_mean
+from bayesreport.kit.wording import joined
 from bayesreport_discrete_hypothesis.maths.likelihoods import Floats
 
 KeyPath = tuple[str | int, ...]
@@ -15,14 +16,7 @@ Chances = Mapping[str, Mapping[str, float]]
 """The probability of each outcome under each hypothesis."""
 
 _SUM_TOLERANCE = 1e-6
-NAMED = 5
-
-
-def listing(names: Iterable[str]) -> str:
-    """The first few names, and a count of the rest."""
-    names = list(names)
-    more = f" and {len(names) - NAMED:,} more" if len(names) > NAMED else ""
-    return ", ".join(names[:NAMED]) + more
+_NAMED = 5
 
 
 def check_names(given: Mapping[str, Any], names: Mapping[str, Any], at: KeyPath) -> Iterator[Problem]:
@@ -31,11 +25,11 @@ def check_names(given: Mapping[str, Any], names: Mapping[str, Any], at: KeyPath)
         return
     forgotten = [name for name in names if name not in given]
     strangers = [name for name in given if name not in names]
-    for name in strangers[:NAMED]:
+    for name in strangers[:_NAMED]:
         yield Problem(f"is not a hypothesis; {did_you_mean(name, forgotten or names)}", (*at, name))
     if len(forgotten) > len(strangers):
         yield Problem(
-            f"needs a value for every hypothesis, but has none for {listing(map(repr, forgotten))}", at
+            f"needs a value for every hypothesis, but has none for {joined(map(repr, forgotten))}", at
         )
 
 

@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesreport import InputError
+from bayesreport.kit.wording import joined
 from bayesreport_discrete_hypothesis.evidence import Rational
 from bayesreport_discrete_hypothesis.keys import Keys
 from bayesreport_discrete_hypothesis.maths import fractions, likelihoods
 from bayesreport_discrete_hypothesis.maths.belief import Belief, normalised, probabilities
 from bayesreport_discrete_hypothesis.maths.decision import Decision
+from bayesreport_discrete_hypothesis.maths.fit import Fit, fit
 from bayesreport_discrete_hypothesis.maths.likelihoods import Floats
-from bayesreport_discrete_hypothesis.naming import chance_matrix, in_order, listing, outcomes_of
+from bayesreport_discrete_hypothesis.naming import chance_matrix, in_order, outcomes_of
 
 # Past this much work a fraction is all but sure to be long.
 _EXACT_FACTORS = 2_500
@@ -41,28 +43,28 @@ class Study:
         self.names = keys.names
         self.scores = [step.score(self.names, keys.order) for step in keys.evidence]
         self.belief = belief or self._belief()
+        self._fits: dict[int, Fit | None] = {}
 
     @np.errstate(divide="ignore", over="ignore", invalid="ignore")
     def _belief(self) -> Belief:
         log_prior = normalised(np.log(in_order(self.keys.weights, self.names)))
-        log_likelihood = sum((score.log for score in self.scores), np.zeros(len(self.names)))
+        log_likelihood = sum(self.scores, np.zeros(len(self.names)))
         if not (log_prior + log_likelihood).max() > -math.inf:
             self._refuse_step(log_prior)
         return Belief(log_prior, log_likelihood)
 
     def _refuse_step(self, log_prior: Floats) -> NoReturn:
-        greatest = (log_prior + np.cumsum([score.log for score in self.scores], axis=0)).max(axis=1)
+        greatest = (log_prior + np.cumsum(self.scores, axis=0)).max(axis=1)
         index = int(np.argmin(greatest > -math.inf))
-        step, log = self.keys.evidence[index], self.scores[index].log
+        step, log = self.keys.evidence[index], self.scores[index]
         which = f"step {index + 1} of the evidence" + (f" ({step.name})" if step.name else "")
         allowed = [name for name, value in zip(self.names, log, strict=True) if value > -math.inf]
         if np.isnan(log).any() or step.normal:
             cause = "has numbers past the limit of what can be computed; check their units"
         elif allowed:
             cause = (
-                f"is impossible under every hypothesis that is left: only {listing(allowed)} could explain "
-                "it, "
-                "which the prior or earlier evidence ruled out"
+                f"is impossible under every hypothesis that is left: only {joined(allowed)} could explain "
+                "it, which the prior or earlier evidence ruled out"
             )
         else:
             cause = "is impossible under every hypothesis; correct it, or add a hypothesis that allows it"
@@ -100,7 +102,7 @@ class Study:
         """The log-probabilities before any evidence, and after each step."""
         path, total = [self.belief.log_prior], np.zeros(len(self.names))
         for score in self.scores:
-            total = total + score.log
+            total = total + score
             path.append(normalised(self.belief.log_prior + total))
         return path
 
@@ -143,6 +145,30 @@ class Study:
         wanted = set(names)
         return np.array([name in wanted for name in self.names])
 
+    def fit(self, index: int) -> Fit | None:
+        """How well one hypothesis fits the evidence, if it predicts anything that can be tested."""
+        if index not in self._fits:
+            name, steps = self.names[index], (step for step in self.keys.evidence if step.times)
+            self._fits[index] = fit(
+                [*filter(None, (step.evidence.observed(name, step.times) for step in steps))]
+            )
+        return self._fits[index]
+
+    def event(self, path: str) -> NDArray[np.bool_] | None:
+        """The hypotheses whose probability, or its logarithm, is the value at `path`."""
+        kind, _, name = path.partition(".")
+        if kind in ("posterior", "log10_posterior") and name in self.keys.weights:
+            return self.members([name])
+        return self.members(self.keys.groups[name]) if kind == "groups" and name in self.keys.groups else None
+
+    @cached_property
+    def is_informed(self) -> bool:
+        """Whether anything was seen that could have told the hypotheses apart."""
+        return any(
+            score.min() < score.max() or (step.times and step.kind != "likelihood" and score.any())
+            for step, score in zip(self.keys.evidence, self.scores, strict=True)
+        )
+
     @cached_property
     def actions(self) -> list[str]:
         return list(self.keys.loss or ())
@@ -166,7 +192,7 @@ class Study:
     @cached_property
     def outcomes(self) -> list[Outcome]:
         assert self.keys.next
-        joint = self.belief.log_posterior + likelihoods.stated(self.chances.T).log
+        joint = self.belief.log_posterior + likelihoods.stated(self.chances.T)
         predictive = probabilities(normalised(np.logaddexp.reduce(joint, axis=1)))
         return [
             Outcome(name, probability, normalised(logs) if logs.max() > -math.inf else None)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from bayesreport import Quantity
+from bayesreport import Quantity, message
 from bayesreport_discrete_hypothesis.maths.belief import probabilities, probability_of
 from bayesreport_discrete_hypothesis.study import Outcome, Study
 
@@ -17,8 +17,8 @@ QUANTITIES = {
     "as_prior.*": Quantity("probability of “{0}”", "probability"),
     "log10_posterior.*": Quantity("base-10 logarithm of the probability of “{0}”"),
     "exact.*": Quantity("exact probability of “{0}”", "text"),
-    "steps.*.posterior.*": Quantity("probability of “{1}” after evidence.{0}", "probability"),
-    "steps.*.exact.*": Quantity("exact probability of “{1}” after evidence.{0}", "text"),
+    "steps.*.posterior.*": Quantity("probability of “{1}” after step {0}, counting from 0", "probability"),
+    "steps.*.exact.*": Quantity("exact probability of “{1}” after step {0}, counting from 0", "text"),
     "most_probable": Quantity("most probable hypothesis", "text"),
     "log10_bayes_factor.*": Quantity("base-10 logarithm of the Bayes factor for “{0}”"),
     "groups.*": Quantity("probability of “{0}”", "probability"),
@@ -32,21 +32,21 @@ QUANTITIES = {
 }
 
 KEY_LABELS = {
-    "prior.*": "prior probability of “{0}”",
-    "prior_odds.*": "prior weight of “{0}”",
-    "evidence.*.likelihood.*": "likelihood under “{1}”",
-    "evidence.*.binomial.successes": "number of successes",
-    "evidence.*.binomial.trials": "number of trials",
-    "evidence.*.binomial.rate.*": "rate of success under “{1}”",
-    "evidence.*.categorical.counts.*": "count of “{1}”",
-    "evidence.*.poisson.count": "number of events",
-    "evidence.*.poisson.exposure": "exposure",
-    "evidence.*.poisson.rate.*": "rate of events under “{1}”",
-    "evidence.*.normal.mean.*": "mean under “{1}”",
-    "evidence.*.normal.sd.*": "standard deviation under “{1}”",
-    "evidence.*.normal.sd": "standard deviation of a measurement",
-    "evidence.*.times": "number of times that the evidence was seen",
-    "loss.*.*": "loss of “{0}” under “{1}”",
+    "prior.*": message("prior probability of “{0}”"),
+    "prior_odds.*": message("prior weight of “{0}”"),
+    "evidence.*.likelihood.*": message("likelihood under “{1}”"),
+    "evidence.*.binomial.successes": message("number of successes"),
+    "evidence.*.binomial.trials": message("number of trials"),
+    "evidence.*.binomial.rate.*": message("rate of success under “{1}”"),
+    "evidence.*.categorical.counts.*": message("count of “{1}”"),
+    "evidence.*.poisson.count": message("number of events"),
+    "evidence.*.poisson.exposure": message("exposure"),
+    "evidence.*.poisson.rate.*": message("rate of events under “{1}”"),
+    "evidence.*.normal.mean.*": message("mean under “{1}”"),
+    "evidence.*.normal.sd.*": message("standard deviation under “{1}”"),
+    "evidence.*.normal.sd": message("standard deviation of a measurement"),
+    "evidence.*.times": message("number of times that the evidence was seen"),
+    "loss.*.*": message("loss of “{0}” under “{1}”"),
 }
 
 

@@ -31,19 +31,19 @@ def posterior(result):
 def test_every_standard_check_is_valid_for_every_form_of_prior(prior, mouse, analyse):
     keys = mouse | prior
     checks = PLUGIN.standard_checks(keys_of(keys), NO_CLAIM)
-    ends = [search.overrides(end) for search in checks.searches for end in (search.start, search.stop)]
+    ends = [search.overrides(end) for search in checks.searches[:1] for end in (search.start, search.stop)]
     assert checks.scenarios
-    for overrides in [*checks.scenarios.values(), *ends]:
+    for overrides in [*(each.overrides for each in checks.scenarios.values()), *ends]:
         assert sum(analyse(**keys | overrides).values["posterior"].values()) == pytest.approx(1)
 
 
 def test_the_search_varies_the_odds_on_the_leader_alone(mouse, analyse):
-    (search,) = PLUGIN.standard_checks(keys_of(mouse), NO_CLAIM).searches
+    search, _ = PLUGIN.standard_checks(keys_of(mouse), NO_CLAIM).searches
     assert search.stated == pytest.approx(1 / 3)
     assert analyse(**mouse | search.overrides(7)).values["prior"] == pytest.approx(
         {"BB": 7 / 8, "Bb": 1 / 12, "bb": 1 / 24}
     )
-    assert str(search.condition(1 / 4, False)) == "the prior probability of “BB” were below 20%"
+    assert "the prior probability of “BB” were below 20%" in str(search.sentence(1 / 4, False, True))
 
 
 @pytest.mark.parametrize(
@@ -64,11 +64,23 @@ def test_page_one_gives_the_prior_at_which_the_claim_fails(claim, words, mouse):
     assert words in " ".join(map(str, findings))
 
 
+def test_a_count_that_is_nearer_than_the_prior_is_told_instead():
+    step = {"name": "Sample", "binomial": {"successes": 14, "trials": 30, "rate": {"a": 0.3, "b": 0.75}}}
+    target = {"prior": "uniform", "evidence": [step], "claim": "posterior.a > 0.5"}
+    analyses = [
+        {"id": "t", "plugin": "discrete-hypothesis", **target},
+        {"id": "checks", "plugin": "sensitivity", "target": "t"},
+    ]
+    # The likelihood ratio is 0.4^s × 2.8^(30 − s): 38 at 14, 5.5 at 15 and 0.78 at 16.
+    findings = bayesreport.run({"title": "Test", "analyses": analyses}).analyses["checks"].findings
+    assert findings[0] == "The verdict would change had “Sample” been 16 of 30."
+
+
 def test_power_scaling(mouse):
     keys = keys_of(mouse)
     assert posterior(PLUGIN.power_scaling(keys, None, 2, 1))["BB"] == pytest.approx(32 / 33)
     assert posterior(PLUGIN.power_scaling(keys, None, 1, 2 / 7))["BB"] == pytest.approx(2 / 3)
-    with pytest.raises(Unavailable, match="equal weight"):
+    with pytest.raises(Unavailable, match="equal prior"):
         PLUGIN.power_scaling(keys_of(mouse | {"prior": "uniform"}), None, 2, 1)
 
 

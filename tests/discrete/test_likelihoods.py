@@ -4,7 +4,7 @@ import mpmath as mp
 import numpy as np
 import pytest
 
-from bayesreport_discrete_hypothesis.maths import likelihoods
+from bayesreport_discrete_hypothesis.maths import fit, likelihoods
 
 COUNTS = [0, 1, 12, 1000, 10**6, 10**9]
 
@@ -32,12 +32,12 @@ def near(rate, trials):
 @pytest.mark.parametrize("failures", COUNTS)
 def test_binomial_and_beta_rates_match_mpmath(successes, failures):
     rates = near((successes + 1) / (successes + failures + 2), min(successes, failures))
-    ours = likelihoods.binomial(successes, failures, rates).log
+    ours = likelihoods.binomial(successes, failures, rates)
     exact = [successes * mp.log(rate) + failures * mp.log(1 - mp.mpf(rate)) for rate in rates]
     assert_ratio(ours, exact)
     for a, b in [(1, 1), (0.5, 0.5), (1e-6, 30), (2, 1e-6), (3e6, 1e6), (1e12, 1e12)]:
         marginal = log_beta(mp.mpf(a) + successes, mp.mpf(b) + failures) - log_beta(mp.mpf(a), mp.mpf(b))
-        ratio = likelihoods.beta_binomial(successes, failures, a, b) - ours[0]
+        ratio = likelihoods.beta_binomial(successes, failures, np.array([a]), np.array([b]))[0] - ours[0]
         assert ratio == pytest.approx(float(marginal - exact[0]), rel=1e-9, abs=1e-6)
 
 
@@ -45,11 +45,11 @@ def test_binomial_and_beta_rates_match_mpmath(successes, failures):
 def test_poisson_and_categorical_match_mpmath(count):
     rates = near(0.25, count) * (count + 1)
     exact = [count * mp.log(4 * mp.mpf(rate)) - 4 * mp.mpf(rate) for rate in rates]
-    assert_ratio(likelihoods.poisson(count, 4, rates).log, exact)
+    assert_ratio(likelihoods.poisson(count, 4, rates), exact)
 
     counts, chances = [count, 2 * count + 1, count], np.array([[p, 0.5, 0.5 - p] for p in near(0.25, count)])
     exact = [sum(n * mp.log(p) for n, p in zip(counts, row, strict=True)) for row in chances]
-    assert_ratio(likelihoods.categorical(counts, chances).log, exact)
+    assert_ratio(likelihoods.categorical(counts, chances), exact)
 
 
 @pytest.mark.parametrize("offset", [0, 1e9])
@@ -61,10 +61,10 @@ def test_normal_matches_mpmath_far_from_zero(offset, sds):
         sum(mp.log(mp.npdf(mp.mpf(value), mean, sd)) for value in values)
         for mean, sd in zip(means, sds, strict=True)
     ]
-    assert_ratio(likelihoods.normal(*map(np.array, (values, means, sds))).log, exact)
+    assert_ratio(likelihoods.normal(*map(np.array, (values, means, sds))), exact)
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 10, 500])
-def test_a_bad_fit_is_rarer_than_one_in_a_thousand(freedom):
-    misfit = next(value / 10 for value in range(10_000) if likelihoods.fits_badly(value / 10, freedom))
-    assert mp.gammainc(freedom / 2, misfit, regularized=True) < 0.001
+def test_the_tail_of_chi_square_is_close_where_it_decides(freedom):
+    deviance = next(value / 10 for value in range(1, 10_000) if fit.upper_tail(value / 10, freedom) < 0.002)
+    assert 0.0015 < mp.gammainc(freedom / 2, deviance / 2, regularized=True) < 0.0021

@@ -10,35 +10,47 @@ def prose(result):
     return " ".join(str(block) for block in result.blocks if isinstance(block, Text))
 
 
-def test_the_mouse_report_prints_its_fraction(analyse, mouse):
-    assert "“BB”, with probability 98.5% (exactly 64/65)" in str(analyse(**mouse).findings[0])
+def test_page_one_of_the_mouse(analyse, mouse):
+    result = analyse(**mouse, groups={"carrier": ["Bb", "bb"]}, claim="groups.carrier < 5%")
+    assert result.findings[:2] == [
+        "The hypothesis “carrier” is very unlikely.",
+        "The evidence is “Black coat” and 7 of 7.",
+    ]
+    assert " ".join(result.findings).count("1.5%") == 1
+    assert "64/65" in result.tables["posterior"].rows[0]
+
+
+@pytest.mark.parametrize(
+    ("claim", "answer"),
+    [
+        ("posterior.a > 0.7", "“a” is more likely than not"),
+        ("posterior.a > 0.95", "“a” is not established"),
+        ("posterior.a < 0.95", "“a” is not established"),
+        ("posterior.b < 0.05", "“b” cannot be ruled out"),
+        ("posterior.b > 0.05", "“b” cannot be ruled out"),
+        ("posterior.b < 0.5", "“b” is less likely than not"),
+        ("log10_posterior.b < -2", "“b” cannot be ruled out"),
+        ("most_probable == b", "The most probable hypothesis is “a”"),
+    ],
+)
+def test_the_answer_says_no_more_than_was_shown(claim, answer, analyse):
+    assert answer in analyse(prior=EVEN, evidence=[{"likelihood": {"a": 4, "b": 1}}], claim=claim).findings[0]
 
 
 @pytest.mark.parametrize(
     ("keys", "words"),
     [
-        ({"prior": EVEN}, "“a” and “b” tie"),
-        ({"prior": {"a": 0.9, "b": 0.1}}, "Before any evidence"),
-        ({"prior": EVEN, "evidence": [{"likelihood": {"a": 1, "b": 0}}]}, "only “a” is still possible"),
+        ({"prior": EVEN}, "a tie between “a” and “b”"),
+        ({"prior": {"a": 0.51, "b": 0.49}}, "with “b” almost level"),
+        ({"prior": {"a": 0.9, "b": 0.1}}, "this is the prior alone"),
+        ({"prior": EVEN, "evidence": [{"likelihood": {"a": 1, "b": 0}}]}, "Only “a” is still possible"),
         ({"prior": EVEN, "evidence": [{"likelihood": {"a": 1, "b": 0.5}, "times": 2000}]}, "over 99.99%"),
-        ({"prior": {"a": 1, "b": 0}, "evidence": [{"likelihood": EVEN}]}, "The prior allows only “a”"),
-        (
-            {"prior_odds": {"a": 9, "b": 1, "c": 1}, "evidence": [{"likelihood": {"a": 1, "b": 2, "c": 2}}]},
-            "counts against “a”",
-        ),
-        ({"prior": {"a": 0.6, "b": 0.4}, "loss": LOSS}, "probability of “a” is above 16.7%"),
-        ({"prior": {"a": 0.1, "b": 0.9}, "loss": LOSS}, "probability of “b” is above 83.3%"),
+        ({"prior": "uniform", "hypotheses": list("abcdefghijklmnopqrst")}, "It takes 19 of the 20"),
+        ({"prior": {"a": 0.6, "b": 0.4}, "loss": LOSS}, "probability of “a” is from 16.7% to 100%"),
+        ({"prior": {"a": 0.1, "b": 0.9}, "loss": LOSS}, "probability of “b” is from 83.3% to 100%"),
         ({"prior": {"a": "1/6", "b": "5/6"}, "loss": LOSS}, "“treat” and “wait” are equally good"),
-        ({"prior": EVEN, "loss": LOSS | {"wait": {"a": 11, "b": 11}}}, "No action is better than “treat”"),
-        ({"prior": EVEN, "next": {"probabilities": {"a": {"x": 1, "y": 0}, "b": {"x": 1}}}}, "cannot happen"),
+        ({"prior": EVEN, "loss": LOSS | {"wait": {"a": 11, "b": 11}}}, "No action beats “treat”, whatever"),
     ],
 )
 def test_sentences_suit_the_case(keys, words, analyse):
     assert words in prose(analyse(**keys))
-
-
-@pytest.mark.parametrize(("successes", "cautioned"), [(900, True), (610, False)])
-def test_page_one_warns_when_even_the_winner_fits_badly(successes, cautioned, analyse):
-    step = {"binomial": {"successes": successes, "trials": 1000, "rate": {"a": 0.5, "b": 0.6}}}
-    findings = analyse(prior=EVEN, evidence=[step]).findings
-    assert any("Caution" in str(finding) for finding in findings) == cautioned

@@ -1,103 +1,178 @@
 """The sentences for page one."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bayesreport import Finding, Text, sentences
+from bayesreport import Answer, Assumption, Claim, Finding, Observation, Plural, Text, sentences
+from bayesreport.kit.wording import apart, joined, listed
+from bayesreport_discrete_hypothesis.checks import supports
 from bayesreport_discrete_hypothesis.maths.belief import probability_of
-from bayesreport_discrete_hypothesis.report.wording import apart, quoted
+from bayesreport_discrete_hypothesis.report.model import seen
+from bayesreport_discrete_hypothesis.report.wording import stated
 from bayesreport_discrete_hypothesis.study import Study
 
-_GROUPS = 2
+_NAMED = 2
 _FEW = 5
 _MOST = 0.95
-_LEVEL = 0.98
+_LEVEL = 0.9
+"""A runner-up with this share of the leader's probability is as good as level with it."""
 
 
-def blocks(study: Study) -> Iterator[Finding]:
-    yield Finding("{text}", text=sentences(_leader(study), _runner_up(study), *_groups(study)))
-    if study.keys.loss:
-        yield Finding("{text}", text=sentences(_action(study), _worth(study)))
-    elif study.keys.next:
+def conclusion(study: Study, claim: Claim, holds: bool) -> Text | None:
+    if claim.path == "decision.action":
+        return _best_action(study)
+    if claim.path == "most_probable":
+        return _leader(study)
+    members = study.event(claim.path)
+    if members is None or claim.operator in ("==", "!=") or claim.constant == "null":
+        return None
+    name, p = claim.path.partition(".")[2], probability_of(members, study.belief.log_posterior)
+    bar = 10 ** min(claim.threshold, 0) if claim.path.startswith("log10_") else claim.threshold
+    upward = claim.operator[0] == ">"
+    is_over, is_high = holds == upward, bar > 0.5 or (bar == 0.5 and upward)
+    if isinstance(p, int):
+        return Text(
+            "Only “{name}” is still possible." if p else "The hypothesis “{name}” is ruled out.", name=name
+        )
+    if is_high and not is_over:
+        return Text("The hypothesis “{name}” is not established.", name=name)
+    if is_over and not is_high:
+        return Text("The hypothesis “{name}” cannot be ruled out.", name=name)
+    if min(p, 1 - p) > 1 - _MOST:
+        return Text(
+            "The hypothesis “{name}” is more likely than not."
+            if is_over
+            else "The hypothesis “{name}” is less likely than not.",
+            name=name,
+        )
+    return Text(
+        "The hypothesis “{name}” is very likely." if is_over else "The hypothesis “{name}” is very unlikely.",
+        name=name,
+    )
+
+
+def blocks(study: Study, claims: Sequence[Claim]) -> Iterator[Finding]:
+    keys, claimed = study.keys, [claim.path for claim in claims]
+    yield Answer(_best_action(study) if keys.loss else _leader(study))
+    if len(study.scores) > _FEW or any(step.likelihood and not step.name for step in keys.evidence):
+        count = sum(step.times for step in keys.evidence)
+        forms = Plural(
+            "There is {count:count} piece of evidence.", "There are {count:count} pieces of evidence.", count
+        )
+        yield Observation(forms, count=count)
+    elif study.scores:
+        steps = joined(seen(study, index) for index in range(len(study.scores)))
+        yield Observation("The evidence is {steps}.", steps=steps)
+    else:
+        yield Observation("There is no evidence yet: this is the prior alone.")
+    yield Finding(sentences(*_beliefs(study, claimed), _spread(study), _against(study, claims)))
+    if keys.loss:
+        yield Finding(sentences(_losses(study), _worth(study)))
+    elif keys.next:
         likeliest = max(study.outcomes, key=lambda outcome: outcome.probability)
-        template = "The chance that the next observation is “{name}” is {p:chance}."
-        yield Finding(template, name=likeliest.name, p=likeliest.probability)
+        yield Finding(
+            "The chance that the next observation is “{name}” is {p:chance}.",
+            name=likeliest.name,
+            p=likeliest.probability,
+        )
+    yield Assumption(
+        "This assumes that one of the hypotheses is true, and that the pieces of evidence are independent."
+        if sum(step.times for step in keys.evidence) > 1
+        else "This assumes that one of the hypotheses is true."
+    )
 
 
 def _leader(study: Study) -> Text:
-    leaders = study.belief.leaders
-    index, exact = leaders[0], study.exact_path[-1][leaders[0]]
-    chance = Text("{p:chance}", p=study.posterior[index])
-    # 1/2 beside 50% would add nothing.
-    if exact and exact.denominator < 100 and 1000 % exact.denominator:
-        chance = Text("{p} (exactly {exact})", p=chance, exact=str(exact))
+    leaders = [study.names[index] for index in study.belief.leaders]
+    first, second = study.belief.ranking[:2]
     if len(leaders) > 1:
-        template = "No one hypothesis is the most probable: {names} tie, each with probability {p}."
-    elif not study.scores:
-        template = "Before any evidence, the most probable hypothesis is {names}, with probability {p}."
-    elif study.prior[index] == 1 and isinstance(study.prior[index], int):
-        template = "The prior allows only {names}, so no evidence could count against it."
-    elif isinstance(study.posterior[index], int):
-        template = (
-            "Of the hypotheses considered, only {names} is still possible. Its probability was "
-            "{before:chance} before the evidence."
+        return Text("No hypothesis leads: there is a tie between {names}.", names=listed(leaders))
+    if isinstance(study.posterior[first], int):
+        return Text("Only “{name}” is still possible.", name=leaders[0])
+    if study.posterior[second] > _LEVEL * study.posterior[first]:
+        return Text(
+            "The most probable hypothesis is “{name}”, with “{other}” almost level.",
+            name=leaders[0],
+            other=study.names[second],
         )
-    else:
-        template = (
-            "The most probable hypothesis is {names}, with probability {p}, "
-            "against {before:chance} before the evidence."
-        )
-    return Text(template, names=quoted(study.names[i] for i in leaders), p=chance, before=study.prior[index])
+    return Text("The most probable hypothesis is “{name}”.", name=leaders[0])
 
 
-def _runner_up(study: Study) -> Text | None:
-    index = study.belief.ranking[1]
-    if len(study.belief.leaders) > 1 or isinstance(study.posterior[index], int):
-        return None
+def _beliefs(study: Study, claimed: Sequence[str]) -> Iterator[Text]:
+    """How belief moved: in what is claimed, or else in the leading hypotheses; and in the first groups."""
+    names, ranking = study.names, study.belief.ranking
+    paths = [path for path in claimed if study.event(path) is not None][:_NAMED]
+    if not paths:
+        shown = [study.focus] if len(names) == 2 else ranking[:_NAMED]
+        if len(names) == 2 and (not study.keys.loss or "most_probable" in claimed):
+            shown = ranking[:1] if study.focus == ranking[0] else ranking
+        paths = [f"posterior.{names[index]}" for index in shown]
+    groups = [f"groups.{name}" for name in study.keys.groups]
+    for path in list(dict.fromkeys([*paths, *groups]))[: _NAMED + 1]:
+        members, name = study.event(path), path.partition(".")[2]
+        assert members is not None
+        before, after = (
+            probability_of(members, logs) for logs in (study.belief.log_prior, study.belief.log_posterior)
+        )
+        slots = {"name": name, "before": stated(before), "after": after}
+        if path not in claimed:
+            yield Text(
+                "The probability of “{name}” is {after:chance}; before the evidence it was {before}."
+                if study.scores
+                else "The probability of “{name}” is {before}.",
+                **slots,
+            )
+        elif study.scores:
+            yield Text("Before the evidence, the probability of “{name}” was {before}.", **slots)
+
+
+def _spread(study: Study) -> Text | None:
     needed = int(np.searchsorted(np.sort(study.posterior)[::-1].cumsum(), _MOST - 1e-12)) + 1
-    if needed > _FEW:
-        template = (
-            "Belief is spread out: it takes {needed:count} of the {count:count} hypotheses to hold "
-            "{most:percent} of it."
-        )
-        return Text(template, needed=needed, count=len(study.names), most=_MOST)
-    if study.posterior[index] > _LEVEL * study.posterior[study.belief.ranking[0]]:
-        template = "But “{name}” is almost level with it, at {p:chance}."
-    elif study.scores:
-        template = "The probability of “{name}” is {p:chance}; it was {before:chance}."
-    else:
-        template = "The probability of “{name}” is {p:chance}."
-    return Text(template, name=study.names[index], p=study.posterior[index], before=study.prior[index])
+    spread = Text(
+        "It takes {needed:count} of the {count:count} hypotheses to hold {most:percent} of the probability.",
+        needed=needed,
+        count=len(study.names),
+        most=_MOST,
+    )
+    return spread if needed > _FEW else None
 
 
-def _groups(study: Study) -> Iterator[Text]:
-    for name, members in list(study.keys.groups.items())[:_GROUPS]:
-        probability = probability_of(study.members(members), study.belief.log_posterior)
-        yield Text("The group “{name}” has probability {p:chance}.", name=name, p=probability)
+def _against(study: Study, claims: Sequence[Claim]) -> Text | None:
+    least = min(supports(study, claims).values(), default=0)
+    sentence = Text(
+        "The evidence points the other way, by {factor:log10} to 1, so the verdict rests on the prior.",
+        factor=-least / math.log(10),
+    )
+    return sentence if least < -0.01 else None
 
 
-def _action(study: Study) -> Text:
-    best, expected = study.decision.best, study.decision.expected_loss.tolist()
+def _best_action(study: Study) -> Text:
+    best = [study.actions[index] for index in study.decision.best]
     if len(best) > 1:
-        template = "The actions {names} are equally good, each with an expected loss of {loss}."
-        return Text(template, names=quoted(study.actions[index] for index in best), loss=expected[best[0]])
-    second = min((index for index in range(len(expected)) if index != best[0]), key=expected.__getitem__)
-    loss, other_loss = apart(expected[best[0]], expected[second])
+        return Text("The actions {names} are equally good.", names=listed(best))
+    return Text("The best action is “{name}”.", name=best[0])
+
+
+def _losses(study: Study) -> Text:
+    expected, best = study.decision.expected_loss.tolist(), study.decision.best[0]
+    second = min((index for index in range(len(expected)) if index != best), key=expected.__getitem__)
     return Text(
-        "The best action is “{name}”, with an expected loss of {loss}, against {other_loss} for “{other}”.",
-        name=study.actions[best[0]],
+        "The expected loss is {loss} for “{name}” and {other_loss} for “{other}”.",
+        name=study.actions[best],
         other=study.actions[second],
-        loss=loss,
-        other_loss=other_loss,
+        loss=apart(expected[best], expected[second]),
+        other_loss=apart(expected[second], expected[best]),
     )
 
 
 def _worth(study: Study) -> Text | None:
     if study.value_of_next is None:
         return None
-    if study.value_of_next == 0:
-        return Text("One more observation would not lower the expected loss.")
     return Text(
-        "One more observation is worth making if it costs less than {worth}.", worth=study.value_of_next
+        "One more observation is worth making first if it costs less than {worth}."
+        if study.value_of_next
+        else "One more observation would not change the action.",
+        worth=study.value_of_next,
     )

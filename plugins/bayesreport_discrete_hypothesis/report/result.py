@@ -1,191 +1,109 @@
 """Belief after the evidence, step by step, and by group."""
 
-import math
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
-import numpy as np
-
-from bayesreport import Block, Column, Figure, Heading, Table, Text, Value, sentences
+from bayesreport import Block, Column, Figure, Table, Text, say, sentences
+from bayesreport.kit.wording import joined
 from bayesreport_discrete_hypothesis.maths.belief import probability_of
-from bayesreport_discrete_hypothesis.naming import listing
 from bayesreport_discrete_hypothesis.report import figures
 from bayesreport_discrete_hypothesis.report.wording import (
     COLUMNS,
     ROWS,
     abridged,
     leading,
-    quoted,
     readable,
     step_name,
 )
 from bayesreport_discrete_hypothesis.study import Study, in_log10
 
-_UNSORTED = 10
+_STEPS_WITHOUT_A_FIGURE = 5
 
 
 def blocks(study: Study) -> Iterator[Block]:
-    yield Heading("Result")
-    # The path through the steps starts at the prior and ends at the posterior, so it may say all.
-    with_figure = len(study.scores) < 2 or len(study.names) > COLUMNS
-    if not study.scores:
-        yield Text("@tbl-posterior and @fig-belief give the prior probability of each hypothesis.")
-    else:
-        if with_figure:
-            opening = Text("@tbl-posterior and @fig-belief show belief before and after the evidence.")
-        else:
-            opening = Text("@tbl-posterior shows belief before and after the evidence.")
-        yield sentences(opening, _strength(study), _ruled_out(study), _undefined(study))
+    many_steps = len(study.scores) > _STEPS_WITHOUT_A_FIGURE
+    yield sentences(
+        Text(
+            "@tbl-posterior and @fig-belief give belief before and after the evidence."
+            if study.scores
+            else "@tbl-posterior and @fig-belief give the prior."
+        ),
+        Text("@tbl-steps follows it step by step.") if study.scores[1:] else None,
+        Text("@fig-steps draws the steps.") if many_steps else None,
+        Text("@tbl-groups adds up the groups.") if study.keys.groups else None,
+    )
     yield _posterior_table(study)
-    if with_figure:
-        yield _belief_figure(study)
-    if len(study.scores) > 1:
-        yield from _steps(study)
+    yield _belief_figure(study)
+    if study.scores[1:]:
+        yield _steps_table(study)
+    if many_steps:
+        caption = abridged(study, Text("The probability of each hypothesis after each step."))
+        yield Figure("steps", caption, caption, partial(figures.path, study), 2)
     if study.keys.groups:
-        yield from _groups(study)
+        yield _groups_table(study)
 
 
-def _strength(study: Study) -> Text | None:
-    index = study.focus
-    factor = study.log10_bayes_factors[index]
-    if factor is None or math.isinf(factor):
-        return None
-    if abs(factor) < 0.003:
-        template = (
-            "The evidence is about as likely under “{name}” as under the alternative, so it hardly moves "
-            "the odds on it."
-        )
-    elif factor > 0:
-        template = (
-            "The evidence is {factor:log10} times as likely if “{name}” is true as if it is false; this "
-            "is its Bayes factor."
-        )
-    else:
-        template = (
-            "The evidence counts against “{name}”, being {factor:log10} times as likely if it is false as "
-            "if it "
-            "is true. It owes its place to its prior."
-        )
-    return Text(template, name=study.names[index], factor=abs(factor))
-
-
-def _ruled_out(study: Study) -> Text | None:
-    names = [study.names[index] for index in np.flatnonzero(study.belief.log_likelihood == -math.inf)]
-    return Text("The evidence is impossible under {names}.", names=quoted(names)) if names else None
-
-
-def _undefined(study: Study) -> Text | None:
-    if None not in study.log10_bayes_factors:
-        return None
-    return Text("A hypothesis has no Bayes factor if the prior gives its rivals no weight.")
+def _belief_columns(study: Study) -> list[Column]:
+    after = [Column(say("Posterior"), "chance"), Column(say("Bayes factor"), "log10")]
+    return [Column(say("Prior"), "chance"), *(after if study.scores else [])]
 
 
 def _posterior_table(study: Study) -> Table:
-    order = study.belief.ranking if len(study.names) > _UNSORTED else range(len(study.names))
-    columns: dict[Column, list[object]] = {
-        Column("Hypothesis", "text"): list(study.names),
-        Column("Prior", "probability"): list(study.prior),
-    }
-    caption = "The prior probability of each hypothesis."
-    if study.scores:
-        caption = (
-            "Prior and posterior probabilities. Each Bayes factor sets a hypothesis against all the others."
-        )
-        columns[Column("Posterior", "probability")] = [
-            Value(log / math.log(10), "log10") if isinstance(p, float) and p < 1e-300 else p
-            for p, log in zip(study.posterior, study.belief.log_posterior.tolist(), strict=True)
-        ]
-        exact = [readable(fraction) for fraction in study.exact_path[-1]]
-        if all(exact) and "1" not in exact:
-            columns[Column("Exactly", "number")] = list(exact)
-        columns[Column("Bayes factor", "log10")] = list(study.log10_bayes_factors)
-    if len(study.names) > _UNSORTED:
-        caption += " The most probable come first."
-    return Table(
-        "posterior",
-        caption,
-        list(columns),
-        [[cells[i] for cells in columns.values()] for i in order],
-        rows_shown=ROWS,
+    columns = [Column(say("Hypothesis"), "text"), *_belief_columns(study)]
+    cells: list[Any] = [study.names, study.prior, study.posterior, study.log10_bayes_factors][: len(columns)]
+    exact = [readable(fraction) for fraction in study.exact_path[-1]]
+    if study.scores and all(exact) and "1" not in exact:
+        columns.insert(3, Column(say("Exactly"), "text"))
+        cells.insert(3, exact)
+    rows = [[column[index] for column in cells] for index in study.belief.ranking]
+    factor = Text(
+        "A Bayes factor is how many times as likely the evidence is if one is true as if it is false."
     )
+    caption = sentences(Text("The hypotheses, the most probable first."), factor if study.scores else None)
+    return Table("posterior", caption, columns, rows, ROWS, range(ROWS - 2))
 
 
 def _belief_figure(study: Study) -> Figure:
-    index = study.belief.ranking[0]
-    caption = "Belief before and after the evidence." if study.scores else "Belief before any evidence."
+    index, count = study.belief.ranking[0], len(study.names)
+    caption = Text("The probability of each hypothesis.")
     alt = Text(
-        "The probability of each hypothesis. None is higher than that of “{name}”, {p:chance}.",
+        "None is more probable than “{name}”, at {p:chance}.",
         name=study.names[index],
         p=study.posterior[index],
     )
-    if len(study.names) <= figures.MOST_BARS:
-        return Figure(
-            "belief", caption, alt, partial(figures.bars, study), height=0.85 + 0.3 * len(study.names)
-        )
-    caption += (
-        " The hypotheses are in the order given, over the range that holds nearly all of the probability."
-    )
-    return Figure("belief", caption, alt, partial(figures.profile, study))
+    if count <= figures.MOST_BARS:
+        draw, height = figures.bars, 0.8 + 0.3 * count
+    else:
+        draw, height = figures.profile, 2.2
+        caption = sentences(caption, Text("They are in the order given, over the range that matters."))
+    return Figure("belief", caption, sentences(caption, alt), partial(draw, study), height, leading=True)
 
 
-def _steps(study: Study) -> Iterator[Block]:
-    index = study.focus
-    moves = np.diff([belief[index] for belief in study.path])
-    step = int(np.abs(moves).argmax())
-    biggest = Text(
-        "The largest change for “{name}” comes with “{step}”: from {before:chance} to {after:chance}.",
-        name=study.names[index],
-        step=step_name(study, step),
-        before=study.path[step][index],
-        after=study.path[step + 1][index],
-    )
-    yield sentences(
-        Text("@fig-steps and @tbl-steps follow belief through the evidence."),
-        biggest if abs(moves[step]) > 0.001 else None,
-        Text("The order of the steps changes the path, but not its end."),
-    )
-    yield Figure(
-        "steps",
-        "Belief after each step of the evidence." + abridged(study),
-        Text(
-            "The probability of the leading hypotheses, from the prior to the last of {n:count} steps.",
-            n=len(moves),
-        ),
-        partial(figures.path, study),
-    )
+def _steps_table(study: Study) -> Table:
     shown = leading(study)
-    labels = ["Prior", *(step_name(study, index) for index in range(len(moves)))]
-    rows = [
+    labels = [say("Prior"), *(step_name(study, index) for index in range(len(study.scores)))]
+    rows: list[list[Any]] = [
         [label, *(belief[index] for index in shown)] for label, belief in zip(labels, study.path, strict=True)
     ]
-    columns = [Column("After", "text"), *(Column(study.names[index], "probability") for index in shown)]
-    if len(study.names) <= COLUMNS:
-        exact = [[readable(fraction) for fraction in belief] for belief in study.exact_path]
-        if all(map(all, exact[:2])):
-            columns.append(Column("Exactly", "text"))
-            for row, fractions in zip(rows, exact, strict=True):
-                row.append(", ".join(filter(None, fractions)) if all(fractions) else None)
-    yield Table(
-        "steps",
-        "The probability of each hypothesis after each step." + abridged(study),
-        columns,
-        rows,
-        rows_shown=ROWS,
+    columns = [Column(say("After"), "text"), *(Column(study.names[index], "chance") for index in shown)]
+    exact = (
+        [list(map(readable, belief)) for belief in study.exact_path] if len(study.names) <= COLUMNS else []
     )
+    if exact and all(map(all, exact)):
+        columns.append(Column(say("Exactly"), "text"))
+        for row, fractions in zip(rows, exact, strict=True):
+            row.append(", ".join(map(str, fractions)))
+    caption = abridged(study, Text("The probability of each hypothesis after each step."))
+    return Table("steps", caption, columns, rows, ROWS)
 
 
-def _groups(study: Study) -> Iterator[Block]:
-    belief, rows = study.belief, []
+def _groups_table(study: Study) -> Table:
+    belief, rows = study.belief, list[list[Any]]()
+    columns = [Column(say("Group"), "text"), Column(say("Hypotheses"), "text"), *_belief_columns(study)]
     for name, names in study.keys.groups.items():
         members = study.members(names)
         before, after = (probability_of(members, logs) for logs in (belief.log_prior, belief.log_posterior))
-        rows.append([name, listing(names), before, after, in_log10(belief.log_bayes_factor(members))])
-    undefined = study.scores and any(row[-1] is None for row in rows)
-    yield sentences(
-        Text("The probability of a group is the sum over its hypotheses (@tbl-groups)."),
-        Text("A group that holds all of the prior, or none, has no Bayes factor.") if undefined else None,
-    )
-    columns = [Column("Group", "text"), Column("Hypotheses", "text"), Column("Prior", "probability")]
-    if study.scores:
-        columns += [Column("Posterior", "probability"), Column("Bayes factor", "log10")]
-    yield Table("groups", "Groups of hypotheses.", columns, [row[: len(columns)] for row in rows])
+        rows.append([name, joined(names), before, after, in_log10(belief.log_bayes_factor(members))])
+    rows.sort(key=lambda row: row[3], reverse=True)
+    return Table("groups", say("Groups of hypotheses."), columns, [row[: len(columns)] for row in rows], ROWS)

@@ -1,11 +1,8 @@
-"""What the parts of the report share: names of steps, the hypotheses shown, and numbers as typed."""
+"""Names and numbers as the report prints them."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 
-from bayesreport import Value
-from bayesreport_discrete_hypothesis.maths.fractions import typed
-from bayesreport_discrete_hypothesis.naming import NAMED, listing
+from bayesreport import Text, Value, say, sentences
 from bayesreport_discrete_hypothesis.study import Study
 
 COLUMNS = 4
@@ -22,18 +19,13 @@ def leading(study: Study) -> list[int]:
     return sorted(study.belief.ranking[:COLUMNS])
 
 
-def abridged(study: Study) -> str:
-    """A caption's last sentence, where not every hypothesis is shown."""
-    return f" Only the {COLUMNS} hypotheses that end most probable are shown." * (len(study.names) > COLUMNS)
+def abridged(study: Study, caption: Text) -> Text:
+    cut = Text("Only the {count} hypotheses that end most probable are shown.", count=COLUMNS)
+    return sentences(caption, cut if len(study.names) > COLUMNS else None)
 
 
 def step_name(study: Study, index: int) -> str:
-    return study.keys.evidence[index].name or f"Step {index + 1}"
-
-
-def quoted(names: Iterable[str]) -> str:
-    marked = [f"“{name}”" for name in names]
-    return f"{listing(marked[:-1])} and {marked[-1]}" if 1 < len(marked) <= NAMED else listing(marked)
+    return study.keys.evidence[index].name or say("Step {number}", number=index + 1)
 
 
 def readable(fraction: Fraction | None) -> str | None:
@@ -41,15 +33,10 @@ def readable(fraction: Fraction | None) -> str | None:
     return str(fraction) if fraction is not None and fraction.denominator < _READABLE_DENOMINATOR else None
 
 
-def as_typed(number: float) -> str:
-    """An input with all its digits, or as the fraction that it was."""
-    short = f"{number:.12g}"
-    return (short if float(short) == number else readable(typed(number)) or short).replace("-", "−")
-
-
-def apart(*numbers: float) -> list[Value]:
-    """Numbers with enough digits to show that the least two differ."""
-    least, second = sorted(numbers)[:2]
-    gap = second - least
-    close = 1e-12 * abs(second) < gap < 0.02 * abs(second)
-    return [Value(number, uncertainty=gap if close else None) for number in numbers]
+def stated(probability: float) -> Value:
+    """A prior probability: 2% as it was typed, where a posterior would be 2.0%."""
+    return (
+        Value(round(probability, 14), "percent")
+        if 1e-4 <= probability <= 0.9999
+        else Value(probability, "chance")
+    )
