@@ -23,10 +23,11 @@ class Keys(br.Params):
 def values(keys, prior_power=1, likelihood_power=1):
     old, new = keys.prior.weight * prior_power, keys.rows * likelihood_power
     mean = (old * keys.prior.mean + new * keys.seen) / (old + new) + keys.history
-    return {"mean": mean, "sd": (old + new) ** -0.5, "sure": 0.9999, "as_prior": {"mean": mean, "weight": old + new}}
+    as_prior = {"mean": mean, "weight": old + new}
+    return {"mean": mean, "sd": (old + new) ** -0.5, "sure": 0.9999, "as_prior": as_prior}
 
 def standard_checks(keys, context):
-    sentence = lambda changes: br.Text("Ignoring it would change this." if changes else "Ignoring it would not.")
+    sentence = lambda moves: br.Text("Ignoring it would change this." if moves else "Ignoring it would not.")
     scenarios = {
         "Ignored": br.Scenario({"prior.weight": 1e-9}, "No prior", sentence),
         "Noted": {"note": 1},
@@ -34,7 +35,7 @@ def standard_checks(keys, context):
     }
     search = br.Search(
         "seen", "mean seen", lambda x: {"seen": x}, -50, 50, stated=keys.seen, subject="data",
-        sentence=lambda x, upward, holds: br.Text("Seen {x}, {up}, {holds}.", x=round(x, 3), up=upward, holds=holds),
+        sentence=lambda x, up, holds: br.Text("Seen {x}, {up}, {holds}.", x=round(x, 3), up=up, holds=holds),
     )
     legacy = br.Search(
         "centre", "the prior mean", lambda x: {"prior.mean": x}, -50, 50, stated=keys.prior.mean,
