@@ -1,5 +1,6 @@
 import pytest
 
+import bayesreport
 from bayesreport import Text
 
 EVEN = {"a": 0.5, "b": 0.5}
@@ -54,3 +55,22 @@ def test_the_answer_says_no_more_than_was_shown(claim, answer, analyse):
 )
 def test_sentences_suit_the_case(keys, words, analyse):
     assert words in prose(analyse(**keys))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("hypotheses", [3, 40])
+def test_every_table_and_figure_prints(hypotheses, desk):
+    rates = {f"h{n}": (n + 1) / (hypotheses + 1) for n in range(hypotheses)}
+    keys = {
+        "prior": "uniform",
+        "evidence": [{"binomial": {"successes": 1, "trials": 2, "rate": rates}}] * 20,
+        "groups": {"low": ["h0", "h1"]},
+        "loss": {"go": dict.fromkeys(rates, 0.4), "stay": rates},
+        "next": {"probabilities": {name: {"yes": p, "no": 1 - p} for name, p in rates.items()}},
+    }
+    analyses = [
+        {"id": "a", "plugin": "discrete-hypothesis", **keys},
+        {"id": "b", "plugin": "sensitivity", "target": "a"},
+    ]
+    (pdf,) = bayesreport.build({"title": "Test", "analyses": analyses}, formats="pdf").files
+    assert pdf.stat().st_size > 10_000

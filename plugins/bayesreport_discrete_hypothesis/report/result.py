@@ -61,7 +61,7 @@ def _posterior_table(study: Study) -> Table:
         "A Bayes factor is how many times as likely the evidence is if one is true as if it is false."
     )
     caption = sentences(Text("The hypotheses, the most probable first."), factor if study.scores else None)
-    return Table("posterior", caption, columns, rows, ROWS, range(ROWS - 2))
+    return Table("posterior", caption, columns, rows, ROWS, range(min(len(rows), ROWS - 2)))
 
 
 def _belief_figure(study: Study) -> Figure:
