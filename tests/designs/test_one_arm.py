@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from bayesreport_conjugate_beta.design.maths.one_arm import Rule
+from bayesreport_conjugate_beta.design.maths.one_arm import RateRule
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 
 RULE = {"above": 0.2, "probability": 0.95}
@@ -46,8 +46,8 @@ def test_below_mirrors_above(rate):
     ("successes", "trials", "chance", "success", "words"),
     [
         (6, 20, stats.betabinom.sf(6, 20, 7, 15), None, "ending in success is 45.7%"),
-        (13, 20, 1, None, "success is certain"),
-        (0, 30, 0, None, "out of reach"),
+        (13, 20, 1, None, "sure to meet its goal"),
+        (0, 30, 0, None, "no longer meet"),
         (13, 40, 1, True, "met its goal"),
         (12, 40, 0, False, "did not meet"),
     ],
@@ -67,9 +67,11 @@ def test_a_study_too_small_to_succeed(rate):
 
 
 def test_a_prior_that_settles_the_matter(rate):
-    result = rate(prior={"alpha": 900, "beta": 100}, design={**RULE, "trials": 5})
+    result = rate(
+        prior={"alpha": 900, "beta": 100}, data={"successes": 5, "trials": 5}, design={**RULE, "trials": 5}
+    )
     assert (result["design.critical_successes"], result["design.false_positive_rate"]) == (0, 1)
-    assert "cannot fail" in result.findings[0]
+    assert "The prior meets it with no data at all." in result.findings
 
 
 def test_a_posterior_exactly_at_the_bar_succeeds(rate):
@@ -96,4 +98,7 @@ def test_the_search_for_a_size_misses_none(seed):
     enough = np.bincount(trials, wins * stats.binom.pmf(successes, trials, rate))[1:] >= target
     first = enough.argmax() + 1 if enough.any() else None
     stable = np.flatnonzero(~enough).max(initial=-1) + 2 if enough[-1] else None
-    assert Rule(Mixture.weighted(parts), threshold, 0.9, upper).sizes(rate, target, limit) == (first, stable)
+    assert RateRule(Mixture.weighted(parts), threshold, upper).sizes(0.9, rate, target, limit) == (
+        first,
+        stable,
+    )

@@ -1,12 +1,21 @@
 """A design with its arms: all that the rest of the plugin asks of it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from bayesreport import Block, Checks, Context, Finding, InputError, Result, Text, sentences
-from bayesreport_conjugate_beta.design.keys import SIZE_SEARCH_LIMIT
-from bayesreport_conjugate_beta.design.maths.one_arm import Plan, Rule
+import numpy as np
+
+from bayesreport import Block, Checks, Context, Finding, InputError, Result, Text
+from bayesreport_conjugate_beta.design import checks, sensitivity
+from bayesreport_conjugate_beta.design.course import Course
+from bayesreport_conjugate_beta.design.maths.hits import Counts
+from bayesreport_conjugate_beta.design.planning import Planning
+from bayesreport_conjugate_beta.design.report import findings, section
+from bayesreport_conjugate_beta.design.report.phrases import Phrases
+from bayesreport_conjugate_beta.design.values import values_of
+from bayesreport_conjugate_beta.words import Words
 
 if TYPE_CHECKING:
     from bayesreport_conjugate_beta.keys import BetaKeys
@@ -19,99 +28,102 @@ class Trial:
     def __init__(self, keys: "BetaKeys", arm: "Arm", control: "Arm | None", context: Context) -> None:
         assert keys.design
         self.design = design = keys.design
-        self.arm, self.control = arm, control
-        self.rule = Rule(arm.prior, design.threshold, design.probability, design.upper)
-        self.has_data = bool(arm.data.trials)
-        self.threshold: float | None = design.threshold
+        self.keys, self.claims = keys, context.claims
+        self.arms = [arm, control] if control else [arm]
+        self.has_data = any(each.data.trials for each in self.arms)
+        self.threshold = None if control else design.threshold
         """The rate that one arm is to beat. None if it is to beat a control."""
         self.upper = design.upper
-        if design.trials and arm.data.trials > design.trials:
+        self._refuse_other_arms()
+        priors = tuple(each.prior.components for each in self.arms)
+        self.planning = context.once(
+            ("design", design.model_dump_json(), priors),
+            lambda: Planning(design, arm.prior, control.prior if control else None, context),
+            min((design.trials or 1000) * (design.control_trials or 1000), 2_000_000) if control else 1000,
+        )
+        if not design.trials:
+            checks.refuse_a_prior_that_passes(self)
+        self.plan = self.planning.plan
+        self._refuse_too_many_trials()
+
+    def _refuse_other_arms(self) -> None:
+        if self.design.has_two_arms and len(self.arms) == 1:
+            at = ("control_trials",) if self.design.trials else ("power", "rate")
             raise InputError(
-                f"must be at least the {arm.data.trials} trials that the data already hold; "
-                f"got {design.trials}",
-                ("design", "trials"),
+                "is for two arms, so the analysis needs a control with its prior", ("design", *at)
             )
+        if len(self.arms) == 2 and not self.design.has_two_arms:
+            raise InputError(
+                "is a rule for one arm, but the analysis has a control. Add control_trials, or a pair of "
+                "rates under power, to make it a rule on the difference; or move it to an analysis with no "
+                "control",
+                ("design",),
+            )
+
+    def _refuse_too_many_trials(self) -> None:
+        # One arm that runs past the size found for it can still be judged: its rule fits any size.
+        if self.planning.is_simple and not self.design.trials:
+            return
+        for key, planned, arm in zip(("trials", "control_trials"), self.plan.size, self.arms, strict=False):
+            if (seen := arm.data.trials) > planned:
+                raise InputError(
+                    f"must be at least the {seen} trials that the data already hold; got {planned}"
+                    if self.design.trials
+                    else f"gives {planned} as {key}, but the data hold {seen}; state the size in its place",
+                    ("design", key if self.design.trials else "power"),
+                )
 
     @property
     def trials(self) -> int:
-        return self.sizes[0]
+        return self.plan.size.arm
+
+    @cached_property
+    def course(self) -> Course:
+        data = [arm.data for arm in self.arms]
+        hits = Counts(*(each.successes if self.upper else each.failures for each in data))
+        # The rows of a table may be in any order; only a sequence says what came first.
+        first, *second = (
+            np.equal(np.asarray(arm.data.order), self.upper) if hasattr(arm.keys.data, "sequence") else None
+            for arm in self.arms
+        )
+        orders = first, second[0] if second else None
+        return Course(self.plan, hits, Counts(*(each.trials for each in data)), orders)
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self.design, Words.of(self.keys))
 
     def values(self) -> dict[str, Any]:
-        design, (trials, stable), data = self.design, self.sizes, self.arm.data
-        return {
-            "trials": trials,
-            "trials_stable": stable,
-            "critical_successes": lambda: self.plan.critical_successes,
-            "false_positive_rate": lambda: self.plan.success_probability(design.threshold),
-            "power": lambda: design.power and self.plan.success_probability(design.power.rate),
-            "success_probability": lambda: [self.plan.success_probability(rate) for rate in design.rates],
-            "assurance": lambda: self.plan.predictive_probability(0, 0),
-            "predictive_probability": lambda: (
-                self.plan.predictive_probability(data.successes, data.failures)
-                if data.trials <= trials
-                else None
-            ),
-            "success": lambda: (
-                bool(self.rule.is_met(data.successes, data.failures)) if data.trials >= trials else None
-            ),
-        }
-
-    def __getitem__(self, name: str) -> Any:
-        value = self.values()[name]
-        return value() if callable(value) else value
+        return values_of(self)
 
     def added_to(self, result: Result) -> Result:
         """The analysis's result with the design's checks, terms and conclusions."""
-        return result
+        return replace(
+            result,
+            checks=lambda: [*result.checks(), *checks.of(self, result.values)],
+            terms=lambda: {**result.terms(), **self.phrases.terms},
+            conclusion=lambda claim, holds: (
+                findings.conclusion(self, claim, holds)
+                or (result.conclusion(claim, holds) if result.conclusion else None)
+            ),
+        )
 
-    def findings(self) -> Iterator[Block]:
+    def findings(self) -> Iterator[Finding]:
         """What page one says of the design."""
-        from bayesreport_conjugate_beta.design import report
-
-        yield Finding("{text}", text=report.finding(self, self.design))
+        return findings.during(self) if self.has_data else findings.before(self)
 
     def blocks(self) -> Iterator[Block]:
         """The design's part of the section."""
-        from bayesreport_conjugate_beta.design import report
-
-        return report.design(self, self.design)
+        return section.blocks(self)
 
     def method(self) -> Text:
         """Sentences for the appendix."""
-        return sentences(
-            Text("The design's error rates are exact binomial tails."),
-            Text("Every study size up to {limit:count} is accounted for.", limit=SIZE_SEARCH_LIMIT)
-            if self.design.power
-            else None,
-        )
+        return section.method(self)
 
     def tracked(self) -> list[str]:
         """The values that a sensitivity analysis follows."""
-        if self.has_data:
-            return ["design.predictive_probability"] if self.arm.data.trials < self.trials else []
-        size = "design.trials" if self.design.power else "design.critical_successes"
-        return [size, "design.false_positive_rate", "design.assurance"]
+        return sensitivity.tracked(self)
 
-    def sensitivity(self, checks: Checks) -> Checks:
+    def sensitivity(self, standard: Checks) -> Checks:
         """The analysis's standard checks, as they suit a design."""
-        return checks
-
-    @cached_property
-    def sizes(self) -> tuple[int, int | None]:
-        """The design's trials and, if they were searched for, the size from which the power stays."""
-        design = self.design
-        if not design.power:
-            return design.trials or 0, None
-        first, stable = self.rule.sizes(design.power.rate, design.power.at_least, SIZE_SEARCH_LIMIT)
-        if first is None:
-            raise InputError(
-                f"no study within the limit of {SIZE_SEARCH_LIMIT:,} trials has a power of "
-                f"{design.power.at_least:g} at a rate of {design.power.rate:.12g}; "
-                f"choose a rate further from {design.threshold:.12g}",
-                ("design", "power"),
-            )
-        return first, stable
-
-    @cached_property
-    def plan(self) -> Plan:
-        return Plan(self.rule, self.trials)
+        return sensitivity.suited(self, standard)

@@ -16,7 +16,7 @@ _SPACING = 3
 _FAN = np.array([-32, -16, -8, -4, -2, 0, 2, 4, 8, 16, 32])
 
 
-def _add(z: Array, gap: float) -> Array:
+def logit_plus(z: Array, gap: float) -> Array:
     """logit(θ + gap), infinite where that leaves (0, 1)."""
     if gap == 0:
         return z
@@ -35,7 +35,7 @@ def _multiply(z: Array, gap: float) -> Array:
 
 
 _SHIFTS: dict[Effect, Callable[[Array, float], Array]] = {
-    "difference": _add,
+    "difference": logit_plus,
     "ratio": _multiply,
     "odds_ratio": np.add,
 }

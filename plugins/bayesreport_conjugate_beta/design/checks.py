@@ -1,0 +1,141 @@
+"""Whether a design's success means anything: its false-positive rate, and whether it was followed."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from bayesreport import Check, Claim, InputError, Text, Value
+from bayesreport.kit.wording import apart, percent
+from bayesreport_conjugate_beta.design.course import SUCCESSES
+from bayesreport_conjugate_beta.design.keys import pair
+from bayesreport_conjugate_beta.design.maths.errors import Range, feasible
+from bayesreport_conjugate_beta.design.maths.hits import Counts, reaches
+
+if TYPE_CHECKING:
+    from bayesreport_conjugate_beta.design.trial import Trial
+
+ERROR_LIMIT = 0.25
+
+_OUTCOME = (
+    "design.success",
+    "design.decision",
+    "design.predictive_probability",
+    "design.posterior_probability",
+)
+_PROMISE = ("design.trials", "design.power", "design.success_probability", "design.assurance")
+
+
+def _prior_passes(trial: "Trial") -> float | None:
+    """The prior probability of the goal, if it meets a stated rule."""
+    if not trial.design.probability:
+        return None
+    doubt = trial.planning.rule.doubt(Counts(0), Counts(0))
+    return 1 - doubt if reaches(doubt, trial.design.probability) else None
+
+
+def refuse_a_prior_that_passes(trial: "Trial") -> None:
+    if chance := _prior_passes(trial):
+        raise InputError(
+            f"is met by the prior alone, which gives the goal a probability of {chance:.6g}, so no study "
+            f"would be needed; got {trial.design.probability:g}. Weaken the prior, as with history.weight or "
+            "robust, or give false_positive_limit in place of this key",
+            ("design", "probability"),
+        )
+
+
+def of(trial: "Trial", values: Mapping[str, Any]) -> Iterator[Check]:
+    # It is refused here because re-runs make no checks: a sensitivity analysis must see such priors' errors.
+    if not trial.has_data:
+        refuse_a_prior_that_passes(trial)
+    yield _error_rate(trial, values)
+    if trial.course.past_looks and (check := _stopping_rule(trial)):
+        yield check
+
+
+def _plausible(trial: "Trial") -> Range:
+    """The control's rates at which an error matters: those stated, believed or seen."""
+    design, control = trial.design, trial.arms[1]
+    if design.control_range:
+        return trial.planning.control_range
+    stated = [*design.rates, *([] if design.hoped is None else [design.hoped])]
+    others = [pair(each)[1] for each in stated] if control.mle is None else [control.mle]
+    rates = [*map(float, control.posterior.eti(0.95)), *others]
+    low, high = feasible(design.threshold)
+    return min(max(min(rates), low), high), max(min(max(rates), high), low)
+
+
+def _error_rate(trial: "Trial", values: Mapping[str, Any]) -> Check:
+    peak = trial.planning.false_positive_of(
+        trial.course.applied, _plausible(trial) if trial.arms[1:] else None
+    )
+    chance, limit = apart(peak.chance, ERROR_LIMIT, kind="chance"), percent(ERROR_LIMIT)
+    if trial.design.has_two_arms:
+        low, high = _plausible(trial)
+        evidence = Text(
+            "Up to {chance} at true rates of {low} to {high} for {control}; the limit is {limit}.",
+            chance=chance,
+            low=Value(low, "percent", 0.1),
+            high=Value(high, "percent", 0.1),
+            control=trial.phrases.words.control,
+            limit=limit,
+        )
+    else:
+        evidence = Text("{chance}; the limit is {limit}.", chance=chance, limit=limit)
+    if peak.chance <= ERROR_LIMIT * (1 + 1e-10):
+        return Check("error_rate", True, Text("The rule is seldom met by chance."), evidence=evidence)
+    return Check(
+        "error_rate",
+        False,
+        Text("The rule for success is too easily met by chance."),
+        _flattered(trial, values),
+        detail=Text("The prior meets it with no data at all.") if _prior_passes(trial) else None,
+        cure=Text("Give the prior less weight, or ask for more certainty."),
+        evidence=evidence,
+    )
+
+
+def _verdict_paths(trial: "Trial") -> list[str]:
+    """The values that say whether the goal was shown."""
+    if trial.design.has_two_arms:
+        tails = (
+            ("prob_positive", "prob_above_margin") if trial.upper else ("prob_negative", "prob_below_margin")
+        )
+        return [*_OUTCOME, *(f"difference.{tail}" for tail in tails)]
+    return [*_OUTCOME, f"test.prob_{trial.design.side}"]
+
+
+def _flattered(trial: "Trial", values: Mapping[str, Any]) -> list[str]:
+    """What too easy a rule puts in doubt. It cannot be the reason that a study or a claim falls short."""
+    if trial.course.success is False:
+        return []
+    short = {claim.path for claim in trial.claims if _falls_short(claim, values)}
+    return [path for path in (_verdict_paths(trial) if trial.has_data else _PROMISE) if path not in short]
+
+
+def _falls_short(claim: Claim, values: Any) -> bool:
+    if claim.operator not in (">", ">=") or claim.path.count(".") != 1:
+        return False
+    for name in claim.path.split("."):
+        values = values.get(name) if isinstance(values, Mapping) else None
+        values = values() if callable(values) else values
+    return isinstance(values, int | float) and not claim.holds(values)
+
+
+def _stopping_rule(trial: "Trial") -> Check | None:
+    course = trial.course
+    if not (missed := course.missed_stop()):
+        # Totals alone can prove that a stop was missed, but never that none was.
+        is_known = all(order is not None for order in course.orders[: len(trial.arms)])
+        return Check("stopping_rule", True, Text("No earlier look called for a stop.")) if is_known else None
+    is_success = missed.decision in SUCCESSES
+    return Check(
+        "stopping_rule",
+        False,
+        Text(
+            "The rule said to stop for success after {size}, but the study went on."
+            if is_success
+            else "The rule said to stop for futility after {size}, but the study went on.",
+            size=trial.phrases.size(missed.look),
+        ),
+        [] if course.success == is_success else _verdict_paths(trial),
+        detail=Text("The error rates hold for a study that stops when the rule says so."),
+    )

@@ -1,0 +1,294 @@
+"""What page one says of a design: before the study, and during or after it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from bayesreport import (
+    Answer,
+    Assumption,
+    Claim,
+    Finding,
+    Observation,
+    Plural,
+    Text,
+    Value,
+    message,
+    sentences,
+)
+from bayesreport.kit.wording import apart, percent
+from bayesreport_conjugate_beta.design.course import Decision
+from bayesreport_conjugate_beta.design.keys import Rates
+from bayesreport_conjugate_beta.design.maths.plan import Plan
+from bayesreport_conjugate_beta.design.planning import average_size, chance_of_success, endings_at
+from bayesreport_conjugate_beta.design.values import allowed
+
+if TYPE_CHECKING:
+    from bayesreport_conjugate_beta.design.trial import Trial
+
+_DECISIONS: dict[Decision, str] = {
+    "continue": message("Continue the study."),
+    "stop-success": message("Stop the study: it has met its goal early."),
+    "stop-futility": message("Stop the study: it is unlikely to meet its goal."),
+    "success": message("The study met its goal."),
+    "failure": message("The study did not meet its goal."),
+}
+_OF_THE_DECISION = ("design.success", "design.decision")
+_INFORMATIVE = 5
+"""A control's prior that is worth more trials than this says what rate to expect."""
+
+
+def _is_claimed(trial: "Trial", *paths: str) -> bool:
+    return any(claim.path in paths for claim in trial.claims)
+
+
+def hoped_for(trial: "Trial") -> Rates | None:
+    """The true rates at which to quote the power."""
+    design = trial.design
+    return next(filter(design.is_goal, design.rates), None) if design.hoped is None else design.hoped
+
+
+def expected_null(trial: "Trial") -> Rates:
+    """True rates at the threshold: with two arms, where the control's is as planned or believed."""
+    design, hoped = trial.design, hoped_for(trial)
+    if not design.has_two_arms:
+        return design.threshold
+    rate = hoped[1] if isinstance(hoped, tuple) else float(f"{trial.arms[1].prior.mean():.2g}")
+    low, high = trial.planning.control_range
+    rate = min(max(rate, low), high)
+    return min(max(round(rate + design.threshold, 12), 0), 1), rate
+
+
+def boundary(trial: "Trial", plan: Plan) -> Text:
+    """What the study must see at its end."""
+    words, misses = trial.phrases.words, allowed(plan)
+    trials = words.trial.counted(sum(plan.size))
+    if misses is None:
+        return Text("No result of {trials} would meet it.", trials=trials)
+    if trial.design.has_two_arms:
+        return Text("The plan has {trials} in all.", trials=trials)
+    if not misses:
+        return Text("That allows no {misses} out of {trials}.", misses=trial.phrases.miss.many, trials=trials)
+    if trial.design.acceptance or not trial.upper:
+        counted = trial.phrases.miss.counted(misses)
+        return Text("That allows at most {misses} out of {trials}.", misses=counted, trials=trials)
+    hits = words.success.counted(plan.size.arm - misses)
+    return Text("That takes at least {hits} out of {trials}.", hits=hits, trials=trials)
+
+
+def false_positives(trial: "Trial") -> Text:
+    design, planning, phrases, plan = trial.design, trial.planning, trial.phrases, trial.course.applied
+    peak = planning.false_positive if plan is trial.plan else planning.false_positive_of(plan)
+    chance = (
+        peak.chance if isinstance(peak.chance, int) else apart(peak.chance, *_limits(trial), kind="chance")
+    )
+    if not design.has_two_arms:
+        return Text(
+            "At {truth}, the chance of accepting, or consumer's risk, is {chance:chance}."
+            if design.acceptance
+            else "At {truth}, the chance of a false success is {chance:chance}.",
+            truth=phrases.truth(design.threshold),
+            chance=chance,
+        )
+    low, high = planning.control_range
+    return Text(
+        "The chance of a false success is at most {chance:chance}, if the true rate for {control} is between "
+        "{low} and {high}."
+        if design.control_range
+        else "The chance of a false success is at most {chance:chance}, at any true rate for {control}.",
+        chance=chance,
+        control=phrases.words.control,
+        low=percent(low),
+        high=percent(high),
+    )
+
+
+def _limits(trial: "Trial") -> list[float]:
+    return [trial.design.false_positive_limit] if trial.design.false_positive_limit else []
+
+
+def _expected_error(trial: "Trial") -> Text | None:
+    """Borrowing errs least where history is right, so the worst case alone would mislead."""
+    if not trial.design.has_two_arms or trial.arms[1].prior.ess() <= _INFORMATIVE:
+        return None
+    rates = expected_null(trial)
+    assert isinstance(rates, tuple)
+    return Text(
+        "If the true rate for {control} is {rate}, the chance of a false success is {chance:chance}.",
+        control=trial.phrases.words.control,
+        rate=percent(rates[1]),
+        chance=chance_of_success(trial.plan, rates),
+    )
+
+
+def _power(trial: "Trial") -> Text | None:
+    if (hoped := hoped_for(trial)) is None or not trial.plan.can_succeed:
+        return None
+    chance, truth = chance_of_success(trial.plan, hoped), trial.phrases.truth(hoped)
+    if trial.design.acceptance:
+        template = message("At {truth}, the chance of rejecting, or producer's risk, is {chance:chance}.")
+        return Text(template, truth=truth, chance=1 - chance)
+    return Text("At {truth}, the chance of success is {chance:chance}.", truth=truth, chance=chance)
+
+
+def _savings(trial: "Trial") -> Text | None:
+    plan, hoped = trial.plan, hoped_for(trial)
+    if not plan.looks:
+        return None
+    rates = expected_null(trial) if plan.futility or hoped is None else hoped
+    average = average_size(plan, endings_at(plan, [rates]))
+    return Text(
+        Plural(
+            "With its one early look, the study takes {average} on average at {truth}.",
+            "With its {looks:count} early looks, the study takes {average} on average at {truth}.",
+            len(plan.looks),
+        ),
+        looks=len(plan.looks),
+        average=trial.phrases.words.trial.counted(round(float(average[0]))),
+        truth=trial.phrases.truth(rates),
+    )
+
+
+def against_classical(trial: "Trial") -> Text | None:
+    """The classical plan's size beside ours, and why they differ."""
+    if not (classical := trial.planning.classical):
+        return None
+    if classical.size == trial.plan.size:
+        return Text("The classical plan, which uses no prior, has the same size.")
+    size = trial.phrases.size(classical.size)
+    if trial.arms[0].prior.is_uniform:
+        return Text(
+            "The classical plan takes {size}: it uses no prior, and the uniform prior counts as {one} more.",
+            size=size,
+            one=trial.phrases.hit.counted(1),
+        )
+    return Text(
+        "The classical plan takes {size}: it uses no prior, and limits false successes to {risk}.",
+        size=size,
+        risk=percent(round(1 - classical.probability, 12)),
+    )
+
+
+def is_acceptance_plan(trial: "Trial") -> bool:
+    return bool(trial.design.acceptance) or (trial.planning.is_simple and allowed(trial.plan) == 0)
+
+
+def _recommendation(trial: "Trial") -> Text:
+    size = trial.phrases.size(trial.plan.size)
+    if not trial.plan.can_succeed:
+        return Text("A study of {size} cannot succeed.", size=size)
+    if trial.design.acceptance:
+        return Text("Test {size}.", size=size)
+    return Text("The plan is for {size}." if trial.design.trials else "Plan for {size}.", size=size)
+
+
+def before(trial: "Trial") -> Iterator[Finding]:
+    plan = trial.plan
+    yield Answer(_recommendation(trial))
+    yield Observation(sentences(trial.phrases.goal(plan.probability), boundary(trial, plan)))
+    # The core states a claimed number itself.
+    if not _is_claimed(trial, "design.false_positive_rate"):
+        yield Observation(false_positives(trial))
+    power = None if _is_claimed(trial, "design.power", "design.producer_risk") else _power(trial)
+    classical = against_classical(trial) if is_acceptance_plan(trial) else None
+    if (more := sentences(_expected_error(trial), power, _savings(trial), classical)).slots:
+        yield Finding(more)
+    if trial.design.acceptance:
+        yield Assumption("This assumes a random sample that is a small part of the whole.")
+    else:
+        yield Assumption("This assumes that the study stops only as planned.")
+
+
+def decision(trial: "Trial") -> Text:
+    course = trial.course
+    if trial.design.acceptance and course.is_complete:
+        return Text("The sample passes." if course.success else "The sample does not pass.")
+    may_yet_succeed = (trial.plan.early_success or 1) < trial.plan.probability
+    if course.decision == "continue" and isinstance(course.prospect, int) and not may_yet_succeed:
+        return Text(
+            "The study is sure to meet its goal, whatever the rest bring."
+            if course.prospect
+            else "The study can no longer meet its goal."
+        )
+    return Text(_DECISIONS[course.decision])
+
+
+def _states_the_certainty(trial: "Trial") -> bool:
+    """Whether a claim is about the very probability that the rule is about."""
+    keys, design = trial.keys, trial.design
+    paths = ["design.posterior_probability"]
+    if design.has_two_arms:
+        paths += [f"difference.prob_{design.side}_margin"] * (keys.margin == design.threshold)
+        paths += ["difference.prob_positive" if design.upper else "difference.prob_negative"] * (
+            not design.threshold
+        )
+    elif keys.test and keys.test.value == design.threshold:
+        paths.append(f"test.prob_{design.side}")
+    return _is_claimed(trial, *paths)
+
+
+def standing(trial: "Trial") -> Text:
+    """The deciding number, and what comes next."""
+    course, plan = trial.course, trial.plan
+    bars = [bar for bar in (plan.probability, plan.early_success) if bar]
+    sure = apart(1 - course.doubt, *bars, kind="chance")
+    if course.is_complete:
+        planned = trial.phrases.size(plan.size)
+        return sentences(
+            None if _states_the_certainty(trial) else Text("The data make that {sure} sure.", sure=sure),
+            Text("The plan was for {size}; all the data are used.", size=planned) if course.overran else None,
+        )
+    early = Text(
+        "The data make that {sure} sure; an early stop needs {bar}.",
+        sure=sure,
+        bar=percent(plan.early_success or 0),
+    )
+    if course.decision == "stop-success":
+        return early
+    prospect: Value | float = course.prospect
+    if plan.futility and isinstance(prospect, float):
+        prospect = apart(prospect, plan.futility, kind="chance")
+    is_due = course.look and plan.futility
+    return sentences(
+        early if course.look and plan.early_success and course.decision == "continue" else None,
+        None
+        if _is_claimed(trial, "design.predictive_probability")
+        else Text(
+            "The chance of ending in success is {chance:chance}; below {bar}, the study stops."
+            if is_due
+            else "The chance of ending in success is {chance:chance}.",
+            chance=prospect,
+            bar=percent(plan.futility or 0),
+        ),
+        Text("The next analysis is at {size}.", size=trial.phrases.size(course.next_analysis))
+        if course.decision == "continue"
+        else None,
+    )
+
+
+def during(trial: "Trial") -> Iterator[Finding]:
+    yield Answer(decision(trial))
+    yield Observation(false_positives(trial))
+    # Beside a claim about something else, the headline is that claim's.
+    is_displaced = trial.claims and not _is_claimed(trial, *_OF_THE_DECISION)
+    goal = trial.phrases.goal(trial.plan.probability)
+    if trial.course.is_complete and _states_the_certainty(trial):
+        yield Finding(sentences(goal, decision(trial), standing(trial)))
+    else:
+        yield Finding(sentences(goal, standing(trial), decision(trial) if is_displaced else None))
+
+
+def conclusion(trial: "Trial", claim: Claim, holds: bool) -> Text | None:
+    if trial.has_data:
+        return decision(trial) if claim.path in _OF_THE_DECISION else None
+    if not claim.path.startswith("design."):
+        return None
+    if claim.path in _OF_THE_DECISION:
+        return Text("The study has no data yet.")
+    if holds and not trial.design.trials:
+        return _recommendation(trial)
+    return Text(
+        "The plan for {size} meets the requirement."
+        if holds
+        else "The plan for {size} does not meet the requirement.",
+        size=trial.phrases.size(trial.plan.size),
+    )

@@ -1,0 +1,107 @@
+"""A design's goal, sizes and rates in the user's words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bayesreport import Text, message
+from bayesreport.kit.wording import Noun, as_typed, percent
+from bayesreport_conjugate_beta.design.keys import Design, Rates
+from bayesreport_conjugate_beta.design.maths.hits import Counts
+from bayesreport_conjugate_beta.words import Words
+
+_ONE_ARM_GOALS = {
+    True: message("The goal is to be {sure} sure that the {rate} is above {threshold}."),
+    False: message("The goal is to be {sure} sure that the {rate} is below {threshold}."),
+}
+_TWO_ARM_GOALS = {
+    # (upper, the sign of the threshold)
+    (True, 0): message(
+        "The goal is to be {sure} sure that the {rate} is higher for {name} than for {control}."
+    ),
+    (False, 0): message(
+        "The goal is to be {sure} sure that the {rate} is lower for {name} than for {control}."
+    ),
+    (True, 1): message(
+        "The goal is to be {sure} sure that the {rate} is over {points} points higher for {name} than for "
+        "{control}."
+    ),
+    (False, -1): message(
+        "The goal is to be {sure} sure that the {rate} is over {points} points lower for {name} than for "
+        "{control}."
+    ),
+    (True, -1): message(
+        "The goal is to be {sure} sure that the {rate} is at most {points} points lower for {name} than for "
+        "{control}."
+    ),
+    (False, 1): message(
+        "The goal is to be {sure} sure that the {rate} is at most {points} points higher for {name} than for "
+        "{control}."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Phrases:
+    design: Design
+    words: Words
+
+    @property
+    def hit(self) -> Noun:
+        return self.words.success if self.design.upper else self.words.failure
+
+    @property
+    def miss(self) -> Noun:
+        return self.words.failure if self.design.upper else self.words.success
+
+    def goal(self, probability: float) -> Text:
+        design, words, threshold = self.design, self.words, self.design.threshold
+        if not design.has_two_arms:
+            template = _ONE_ARM_GOALS[design.upper]
+            return Text(
+                template, sure=percent(probability), rate=words.own_rate, threshold=percent(threshold)
+            )
+        return Text(
+            _TWO_ARM_GOALS[design.upper, (threshold > 0) - (threshold < 0)],
+            sure=percent(probability),
+            rate=words.rate,
+            points=as_typed(round(100 * abs(threshold), 6)),
+            name=words.name,
+            control=words.control,
+        )
+
+    def size(self, size: Counts) -> Text:
+        """Such as "40 patients"."""
+        trials = self.words.trial.counted(size.arm)
+        if not self.design.has_two_arms:
+            return trials
+        if size.arm == size.control:
+            return Text("{trials} in each arm", trials=trials)
+        return Text(
+            "{trials} for {name} and {count:count} for {control}",
+            trials=trials,
+            name=self.words.name,
+            count=size.control,
+            control=self.words.control,
+        )
+
+    def truth(self, rates: Rates) -> Text:
+        """Such as "a true response rate of 40%"."""
+        if not isinstance(rates, tuple):
+            return Text("a true {rate} of {value}", rate=self.words.rate, value=percent(rates))
+        return Text(
+            "true rates of {value} for {name} and {other} for {control}",
+            value=percent(rates[0]),
+            name=self.words.name,
+            other=percent(rates[1]),
+            control=self.words.control,
+        )
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        """The slots of the design's labels."""
+        hoped = self.design.hoped
+        return {
+            "misses": self.miss.many,
+            "hoped": str(Text("the rate hoped for") if hoped is None else self.truth(hoped)),
+            "true_rates": [self.truth(rates) for rates in self.design.rates],
+        }

@@ -1,0 +1,82 @@
+"""The standard sensitivity analysis of a design: the same study and rule, under other priors or data."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from bayesreport import Checks, Overrides, Search
+
+if TYPE_CHECKING:
+    from bayesreport_conjugate_beta.design.trial import Trial
+
+_SOUGHT = ("design.trials", "design.control_trials", "design.probability", "design.classical")
+_QUICK_TRIALS = {(True, False): 300, (False, True): 200, (True, True): 40}
+"""By (two arms, looks): up to so many trials in an arm, a plan is quick enough to make hundreds of."""
+
+
+def _claims_what_was_sought(trial: "Trial") -> bool:
+    return any(claim.path.startswith(_SOUGHT) for claim in trial.claims)
+
+
+def tracked(trial: "Trial") -> list[str]:
+    design = trial.design
+    if trial.has_data:
+        return ["design.predictive_probability"] if trial.course.decision == "continue" else []
+    if _claims_what_was_sought(trial):
+        return ["design.trials", "design.probability"] if design.false_positive_limit else ["design.trials"]
+    return [
+        *([] if design.has_two_arms else ["design.critical_successes"]),
+        "design.false_positive_rate",
+        "design.assurance" if design.hoped is None else "design.power",
+    ]
+
+
+def held(trial: "Trial") -> Overrides:
+    """The size and probability that were found, as if stated. A re-run would otherwise plan another study."""
+    design, plan = trial.design, trial.plan
+    keys: dict[str, Any] = {}
+    if not design.trials:
+        hoped = design.hoped
+        keys |= {
+            "design.trials": plan.size.arm,
+            "design.control_trials": plan.size.control or None,
+            "design.power": None
+            if hoped is None
+            else {"rate": list(hoped) if isinstance(hoped, tuple) else hoped},
+            "design.acceptance": None,
+        }
+        if trial.course.overran:
+            keys["design.trials"] = trial.course.seen.arm
+    if not design.probability:
+        keys |= {"design.probability": plan.probability, "design.false_positive_limit": None}
+    return {} if _claims_what_was_sought(trial) else keys
+
+
+def _is_slow(trial: "Trial") -> bool:
+    """Whether the values that re-runs need take too long for a search."""
+    design = trial.design
+    if trial.planning.is_simple:
+        return False
+    if _claims_what_was_sought(trial):
+        return True
+    needs_plan = not trial.has_data or not trial.course.is_complete
+    needs_plan |= any(
+        claim.path.startswith("design.") and claim.path != "design.success" for claim in trial.claims
+    )
+    return needs_plan and max(trial.plan.size) > _QUICK_TRIALS[design.has_two_arms, bool(design.looks)]
+
+
+def suited(trial: "Trial", checks: Checks) -> Checks:
+    keys = held(trial)
+
+    def holding(search: Search) -> Search:
+        return replace(search, overrides=lambda value: {**search.overrides(value), **keys})
+
+    is_slow = _is_slow(trial)
+    return replace(
+        checks,
+        scenarios={
+            name: replace(each, overrides={**each.overrides, **keys})
+            for name, each in checks.described.items()
+        },
+        searches=[holding(search) for search in checks.searches if not is_slow or search.whole],
+    )
