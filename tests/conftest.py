@@ -100,3 +100,70 @@ class Desk:
 def desk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return Desk(tmp_path)
+
+
+# A plugin whose keys describe its checks, for testing what the core makes of them.
+GAUGE = """\
+import bayesreport as br
+
+class Fault(br.Params):
+    bears_on: list[str] = ["x", "as_prior"]
+    repairs: list[br.Number] = []
+    better: bool = False
+
+class Keys(br.Params):
+    x: br.Number
+    y: br.Number = 1
+    prior: br.Number = 0
+    error: br.Number = 0
+    data: br.Number = 0
+    faults: dict[str, Fault] = {}
+
+def run(keys, context):
+    x = keys.x + keys.prior
+
+    def findings(value):
+        return [br.Answer("About {x}.", x=value), br.Finding("Estimated at {x}.", x=value)]
+
+    def blocks():
+        yield br.Assumption("A random sample.")
+        yield from findings(x)
+        yield br.Observation("Nine were read.")
+        yield br.Text("The stated model gives {x}: see @fig-stated and @fig-fault.", x=x)
+        for name in ("stated", "fault"):
+            yield br.Figure(name, f"The {name}.", "A line.", lambda axes: axes.plot([0, 1]))
+
+    def check(name):
+        if not (fault := keys.faults.get(name)):
+            return br.Check(name, True, br.Text("No {name}.", name=name))
+        repairs = [
+            br.Repair(br.Text("Repaired"), {"x": x}, (lambda x=x: findings(x)) if fault.better else None)
+            for x in fault.repairs
+        ]
+        sentence, cure = br.Text("There is {name}.", name=name), br.Text("Read again.")
+        return br.Check(name, False, sentence, fault.bears_on, repairs, cure=cure, figure="fault")
+
+    return br.Result(
+        {"x": x, "y": keys.y, "as_prior": x, "none": None},
+        blocks,
+        (lambda path: keys.error) if keys.error else None,
+        checks=lambda: [check("drift"), check("noise")],
+    )
+
+@br.hookimpl
+def bayesreport_analysis():
+    titles = {"drift": "Drift", "noise": "Noise"}
+    return br.Analysis("gauge", Keys, run, quantities={"x": br.Quantity("reading")}, check_titles=titles)
+"""
+
+
+@pytest.fixture
+def gauge(desk):
+    """Makes a spec with one gauge analysis, `g`, and any others."""
+    desk.write("mine/gauge.py", GAUGE)
+
+    def spec(*others, report=None, **keys):
+        analyses = [{"id": "g", "plugin": "gauge", "x": 77, **keys}, *others]
+        return {"title": "Gauge", **(report or {}), "analyses": analyses}
+
+    return spec

@@ -99,3 +99,26 @@ def test_a_bad_row_marks_no_file_of_a_row_whose_name_starts_with_its_own(desk):
     desk.write("reports/lots/7.e.names.csv", "earlier")
     assert build(desk, ["7,two,no", "7.1,2,no"], "--format", "csv").returncode == 2
     assert written() == ["lots/7.1.e.names.csv", "lots/7.e.names.csv.outdated"]
+
+
+def test_the_index_gives_the_rule_once_and_the_worst_first(desk, gauge):
+    desk.write("lots.csv", "lot,x,repaired\nA,77,77\nB,78,40\nC,30,30\nD,Quillfeather,1\n")
+    report = {"title": "Lot {{ row.lot }}", "for_each": {"file": "lots.csv", "name": "lot"}}
+    keys = {"x": "{{ row.x }}", "faults": {"drift": {"repairs": ["{{ row.repaired }}"]}}, "claim": "x > 50"}
+    desk.write("lots.yaml", json.dumps(gauge(report=report, answer={"holds": "Release"}, **keys)))
+    done = desk.command("build", "lots.yaml", "--plugins-dir", "mine", "--format", "html")
+    assert "B: Cannot be judged" in done.stdout
+    index = Path("reports/lots.html").read_text("utf-8")
+    assert "<title>Lot A, B and 2 more</title>" in index
+    assert index.count("more than 50") == 1
+    assert "Quillfeather" not in index
+    rows = [
+        re.findall(r">([^<>\n]+)</", row)[:3] for row in re.findall(r"<tr>\n<td.*?</tr>", index, re.DOTALL)
+    ]
+    assert rows == [
+        ["D", "Not built", "–"],
+        ["C", "Does not hold", "30"],
+        ["B", "Cannot be judged", "–"],
+        ["A", "Release", "77"],
+    ]
+    assert 'href="../lots.html"' in Path("reports/lots/A.html").read_text("utf-8")

@@ -81,26 +81,29 @@ def test_an_output_never_overwrites_an_input(desk):
 
 @pytest.mark.skipif(os.name == "nt", reason="POSIX signals")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGKILL"])
-@pytest.mark.parametrize("specs", [["s.yaml"], ["s.yaml", "t.yaml"]])
+@pytest.mark.parametrize("specs", [["s.yaml"], ["s.yaml", "t.yaml"], ["s.yaml", "--watch"]])
 def test_an_interrupted_build_leaves_no_process(desk, how, specs):
-    for spec in specs:
+    for spec in ("s.yaml", "t.yaml"):
         desk.write(spec, ECHO)
     with desk.start("build", *specs, "--plugins-dir", "mine", "--set", "e.trouble=hang") as process:
         wait_for(Path("started").exists)
         children = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(getattr(signal, how))
         # The workers share the output pipe, so it closes only when the last of them has ended.
-        assert "Traceback" not in process.communicate(timeout=60)[0]
+        assert process.communicate(timeout=60)[0] == ""
     assert children
-    assert process.returncode
+    assert process.returncode == {"SIGINT": 130, "SIGTERM": 143, "SIGKILL": -9}[how]
     assert not Path("reports").exists()
 
 
 def test_without_pango_the_other_formats_are_written(desk):
     desk.write("s.yaml", ECHO)
+    desk.write("reports/s.pdf", "earlier")
     desk.write("broken/weasyprint.py", "raise OSError('cannot load library libpango')")
-    done = desk.command(*BUILD, env={**os.environ, "PYTHONPATH": str(desk.folder / "broken")})
-    assert (done.returncode, sorted(reports())) == (1, ["s.html", "s.json"])
+    done = desk.command(
+        *BUILD, env={**os.environ, "PYTHONPATH": os.pathsep.join([str(desk.folder / "broken"), *sys.path])}
+    )
+    assert (done.returncode, sorted(reports())) == (1, ["s.html", "s.json", "s.pdf.outdated"])
     assert "Pango" in done.stderr
     assert "Install it with" in done.stderr
 

@@ -9,6 +9,7 @@ from pypdf import PdfReader, PdfWriter
 import bayesreport
 from bayesreport.building.verification import compare
 
+CLAIM = "    claim: test.prob_above > 0.95\n"
 ROWS = "patient,result\nQuillfeather,yes\nb,no\nc,yes\n"
 
 
@@ -56,7 +57,7 @@ def test_changed_data_are_named(desk, built):
 
 
 def edited(desk, change):
-    bayesreport.build(desk.write("s.yaml", desk.coin), formats="json")
+    bayesreport.build(desk.write("s.yaml", desk.coin + CLAIM), formats="json")
     report = json.loads(Path("reports/s.json").read_bytes())
     change(report, report["analyses"]["coin"])
     return compare(desk.write("edited.json", json.dumps(report)), None, ())
@@ -67,6 +68,69 @@ def test_an_edited_value_or_finding_is_named(desk):
     assert difference == "coin.mle: the report has 0.750001; recomputed, it is 0.75"
     assert edited(desk, lambda _, coin: coin["values"].pop("mle")).differences
     assert edited(desk, lambda _, coin: coin.update(findings=["All is well."])).differences
+
+
+def aged(report):
+    report["provenance"]["versions"]["bayesreport"] = "0.1.9"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda report, coin: (aged(report), coin["claims"][0].update(holds=False)),
+        lambda report, coin: (aged(report), coin["claims"][0].update(claim="mle > 0.7")),
+        lambda report, coin: (aged(report), coin.update(claims=[])),
+        lambda report, coin: (aged(report), coin.update(verdict="fails")),
+        lambda report, coin: (aged(report), coin.update(values={})),
+        lambda report, coin: (aged(report), coin["values"].pop("test")),
+        lambda report, coin: (aged(report), report.update(analyses={})),
+        lambda report, coin: report["provenance"]["spec"].update(sha256="0" * 64),
+        lambda report, coin: report["provenance"]["spec"].pop("seal"),
+        lambda report, coin: (
+            aged(report),
+            report["provenance"]["spec"].pop("seal"),
+            report["provenance"]["spec"].update(sha256="0" * 64),
+        ),
+    ],
+)
+def test_no_edit_hides_behind_another_version(desk, change):
+    assert edited(desk, change).differences
+
+
+@pytest.mark.slow
+def test_a_first_page_from_another_report_is_found(desk):
+    spec = desk.write("s.yaml", desk.coin + CLAIM)
+    bayesreport.build(spec, "good", formats="pdf")
+    bayesreport.build(desk.write("s.yaml", desk.coin.replace("9", "8") + CLAIM), "bad", formats="pdf")
+    forged = PdfWriter(clone_from="bad/s.pdf")
+    forged.remove_page(0)
+    forged.insert_page(PdfReader("good/s.pdf").pages[0])
+    forged.write("forged.pdf")
+    assert not compare(Path("bad/s.pdf"), None, ()).differences
+    assert "its pages do not print" in str(compare(Path("forged.pdf"), None, ()))
+
+
+def test_the_html_verifies_with_what_it_prints(desk):
+    (file,) = bayesreport.build(desk.echo(x=12.5), formats="html", plugins_dir="mine").files
+    assert not compare(file, None, [Path("mine")]).differences
+    file.write_text(file.read_text("utf-8").replace("It is 12.5", "It is 125"), "utf-8")
+    assert "do not print 'It is 12.5" in str(compare(file, None, [Path("mine")]))
+    desk.write("looks/default.html.j2", "<p>Nothing</p>")
+    bayesreport.build(desk.echo(), formats="html", plugins_dir="mine", templates="looks")
+    comparison = compare(file, None, [Path("mine")])
+    assert (comparison.differences, "pages were not compared" in str(comparison)) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("error", "change", "is_same"),
+    [(0, 1e-3, False), (0.01, 1e-3, True), (0.01, 0.03, True), (0.01, 0.5, False)],
+)
+def test_values_from_draws_agree_within_their_error(desk, gauge, error, change, is_same):
+    (file,) = bayesreport.build(gauge(error=error), formats="json", plugins_dir="mine").files
+    report = json.loads(file.read_bytes())
+    report["analyses"]["g"]["values"]["x"] += change
+    file.write_text(json.dumps(report))
+    assert (not compare(file, None, [Path("mine")]).differences) == is_same
 
 
 def test_another_release_may_word_things_differently(desk):

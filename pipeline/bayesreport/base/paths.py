@@ -108,19 +108,16 @@ def replaced_at(tree: Any, at: KeyPath, value: Any) -> Any:
     return copy
 
 
-def rejoined(tree: Any, at: KeyPath) -> Any:
-    """A copy in which the last `Implied` mapping on the way to `at` is part of dotted names, or None."""
-    if not at or not isinstance(tree, dict | list):
-        return None
-    name = at[0]
-    inner = tree.get(name) if isinstance(tree, dict) else tree[int(name)] if int(name) < len(tree) else None
-    if (deeper := rejoined(inner, at[1:])) is not None:
-        return replaced_at(tree, at[:1], deeper)
+def rejoined(tree: Any, at: KeyPath) -> Iterator[Any]:
+    """For each `Implied` mapping on the way to `at`, deepest first, a copy where it is part of the names."""
+    try:
+        name, inner = at[0], tree[at[0]]
+    except (LookupError, TypeError):
+        return
+    yield from (replaced_at(tree, at[:1], deeper) for deeper in rejoined(inner, at[1:]))
     if isinstance(inner, Implied) and isinstance(tree, dict):
-        kept = type(tree)({key: value for key, value in tree.items() if key != name})
-        kept.update({f"{name}.{key}": value for key, value in inner.items()})
-        return kept
-    return None
+        others = [(key, value) for key, value in tree.items() if key != name]
+        yield type(tree)([*others, *((f"{name}.{key}", value) for key, value in inner.items())])
 
 
 def leaves(tree: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -18,6 +18,7 @@ from bayesreport.spec.model import ReportKeys
 from bayesreport.spec.parsing import Draft, Spec, gathering
 from bayesreport.spec.rows import ROW_LOOK_UP, Row, columns_used
 from bayesreport.spec.validation import validate
+from bayesreport.text.language import speaking
 from bayesreport.text.lists import joined
 from bayesreport.text.messages import Text, say
 
@@ -50,8 +51,9 @@ class Series:
         draft = self.draft
         spec = Spec(draft.source, draft.overrides, None, self.keys, {}, frozenset(), (), draft.file_names)
         described = provenance.describe(spec, builder.registry, self.hashes, ())
-        subtitle = say("Index of reports")
-        return Results(self._title(), {}, described, spec, subtitle, self.account, reports=outcomes)
+        with speaking(builder.language(spec)):
+            subtitle = say("Index of reports")
+            return Results(self._title(), {}, described, spec, subtitle, self.account, reports=outcomes)
 
     def _title(self) -> str:
         """A look-up has a value in each report. Here it stands for all of them."""
@@ -103,7 +105,9 @@ def series_of(draft: Draft, builder: Builder) -> Series:
 
 def _varies(key: str, value: Any) -> bool:
     """Whether the index does without a key: it has the default template, and no row of its own."""
-    by_row = key in ("author", "date", "paper", "logo", "accent") and ROW_LOOK_UP.search(str(value))
+    by_row = key in ("author", "date", "paper", "logo", "accent", "language") and ROW_LOOK_UP.search(
+        str(value)
+    )
     return key == "template" or bool(by_row)
 
 

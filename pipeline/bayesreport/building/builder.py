@@ -1,6 +1,6 @@
 """The way of one report: spec → results → the bytes of each format."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,10 +15,11 @@ from bayesreport.compute.results import Results
 from bayesreport.data.library import Library
 from bayesreport.formats.base import Format, FormatUnavailable
 from bayesreport.formats.report import Report
-from bayesreport.spec.parsing import Draft, gathering, parse
+from bayesreport.spec.parsing import Draft, Spec, gathering, parse
 from bayesreport.spec.registry import Registry
 from bayesreport.spec.rows import Row
 from bayesreport.spec.source import Source
+from bayesreport.text.language import Language, speaking
 from bayesreport_templates import template_names
 
 
@@ -49,6 +50,7 @@ class Builder:
         self._pool = pool
         self._locate = locate
         self._libraries: dict[Path, Library] = {}
+        self._languages: dict[Hashable, Language] = {}
         self._memory: dict[str, Any] = {}
 
     def library(self, source: Source) -> Library:
@@ -73,7 +75,18 @@ class Builder:
                 plan = reopening.as_plan(spec.keys.plan, content, row, self.registry)
         if problems:
             raise InputError([*spec.problems, *problems])
-        return collect(spec, self.registry, library, plan)
+        with speaking(self.language(spec)):
+            return collect(spec, self.registry, library, plan)
+
+    def language(self, spec: Spec) -> Language:
+        key = spec.keys.language, tuple(self.registry.resources("bayesreport_catalogues"))
+        if key not in self._languages:
+            problems = list(spec.problems)
+            with gathering(problems, spec.source, (), "language"):
+                self._languages[key] = Language.load(*key)
+            if key not in self._languages:
+                raise InputError(problems)
+        return self._languages[key]
 
     def render(self, results: Results) -> Output:
         output = Output()
@@ -102,5 +115,5 @@ class Builder:
         if name not in names:
             message = f"there is no template {name!r}; {did_you_mean(name, names)}"
             raise InputError(results.spec.source.place([Problem(message, ("template",))]))
-        with pool.borrow() if pool else nullcontext() as worker:
+        with speaking(results.language), pool.borrow() if pool else nullcontext() as worker:
             yield Report(results, self._locator(results.spec.source), folders, worker, self._memory)

@@ -141,11 +141,11 @@ def verify(report: Path, data: Path | None, plugins_dir: tuple[Path, ...]) -> No
 @_plugins
 def plugins(name: str | None, plugins_dir: tuple[Path, ...]) -> None:
     """List the plugins, or show the keys, values and an example of one."""
-    from bayesreport.cli import catalogue
+    from bayesreport.cli import listing
     from bayesreport.spec.registry import Registry
 
     registry = Registry(plugins_dir)
-    click.echo(catalogue.describe(name, registry) if name else catalogue.listing(registry))
+    click.echo(listing.of_one(name, registry) if name else listing.of_all(registry))
 
 
 @main.command()
@@ -165,7 +165,7 @@ def schema(plugins_dir: tuple[Path, ...]) -> None:
 
 @main.group()
 def new() -> None:
-    """Start a spec or a plugin."""
+    """Start a spec, a plugin or a translation."""
 
 
 @new.command("spec")
@@ -188,3 +188,19 @@ def new_plugin(name: str, folder: Path | None) -> None:
     from bayesreport.cli import scaffold
 
     click.echo(scaffold.write_plugin(name, folder))
+
+
+@new.command("catalogue")
+@click.argument("file", type=_PATH, metavar="LANGUAGE.po")
+@click.argument(
+    "sources",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR...",
+)
+def new_catalogue(file: Path, sources: tuple[Path, ...]) -> None:
+    """Write, or bring up to date, the messages of the source in each DIR for a translator."""
+    from bayesreport.cli import catalogues
+
+    click.echo(catalogues.update(file, list(sources)))

@@ -92,6 +92,7 @@ def _complete(name: str, graph: Graph, judgements: Mapping[str, Judgement]) -> A
     findings = [block for block in blocks if isinstance(block, Finding)]
     if about and judgements[about].discredits:
         findings = []  # It has varied a model that the data have discredited.
+    conclusion = conclude(run, judgements[name], findings)
     basis = [run, *([graph.run(about)] if about else [])]
     is_random = any(each.result.monte_carlo_error for own in basis for each in (own, *own.sources.values()))
     return AnalysisResult(
@@ -100,7 +101,8 @@ def _complete(name: str, graph: Graph, judgements: Mapping[str, Judgement]) -> A
         "",
         run.guarded(plain, run.result.values),
         judgements[name],
-        conclude(run, judgements[name], findings),
+        conclusion,
+        [str(sentence) for sentence in conclusion.sentences],
         blocks,
         about,
         at=run.entry.at,

@@ -11,7 +11,7 @@ from bayesreport.compute.graph import Graph
 from bayesreport.compute.runs import AnalysisRun
 from bayesreport.spec.look_ups import split
 from bayesreport.text.messages import Text, Verbatim, say
-from bayesreport.text.numbers import Kind, Value, show
+from bayesreport.text.numbers import Kind, Value, localised, series, show, span
 
 # `{{x}}`, with no dot and no spaces, is left to LaTeX.
 _LOOK_UP = re.compile(r"\{\{(?=\s|[^{}]*\.)([^{}]{1,500})\}\}")
@@ -68,8 +68,8 @@ def _formatted(value: Value, form: str) -> str:
     if form in get_args(Kind):
         return show(raw, cast(Kind, form), value.uncertainty)
     if isinstance(raw, list):
-        joint = " to " if len(raw) == 2 and not isinstance(raw[0], list) else ", "
-        return joint.join(_formatted(replace(value, raw=item), form) for item in raw)
+        parts = [_formatted(replace(value, raw=item), form) for item in raw]
+        return span(*parts) if len(raw) == 2 and not isinstance(raw[0], list) else series(parts)
     if not _FORMAT.fullmatch(form):
         raise InputError(f"{form!r} is no format; write one such as .2f, .0%, .3g or ,d")
     if raw is None or isinstance(raw, str | bool) or math.isinf(raw):
@@ -82,4 +82,4 @@ def _formatted(value: Value, form: str) -> str:
             return show(raw, "chance" if percent else "probability")
         if raw != printed:
             return show(raw, "percent" if percent else "rate")
-    return text.replace("-", "−", 1) if raw < 0 else text
+    return localised(text)

@@ -7,8 +7,7 @@ from typing import Any
 
 from bayesreport.base.errors import InputError, ReportError
 from bayesreport.compute.verdicts import JudgedClaim, Verdict
-from bayesreport.text.lists import joined
-from bayesreport.text.messages import say
+from bayesreport.text.messages import Text
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Outcome:
     rulings: Sequence[JudgedClaim] = ()
     objections: Sequence[str] = ()
     """Why each claim that does not hold fails or cannot be judged."""
-    remarks: Sequence[str] = ()
+    remarks: Sequence[str | Text] = ()
     """What an index says of it, beside the verdict and the deciding numbers."""
     is_index: bool = False
     files: Sequence[Path] = ()
@@ -49,9 +48,9 @@ class Outcome:
         problems = error.problems if isinstance(error, InputError) else ()
         keys = dict.fromkeys(".".join(map(str, problem.at)) for problem in problems if problem.at)
         if keys:
-            remark = say("Its input for {keys} was refused.", keys=joined(keys))
+            remark = Text("Its input for {keys} was refused.", keys=", ".join(keys))
         else:
-            remark = say("Its input was refused." if problems else "The build failed.")
+            remark = Text("Its input was refused." if problems else "The build failed.")
         return cls(name, error.exit_status, str(error), remarks=[remark])
 
 

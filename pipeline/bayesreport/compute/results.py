@@ -14,6 +14,7 @@ from bayesreport.compute.verdicts import JudgedClaim, Judgement, Verdict, overal
 from bayesreport.contract.blocks import Block, Table
 from bayesreport.contract.checks import Check
 from bayesreport.spec.parsing import Spec
+from bayesreport.text.language import Language, current, speaking
 from bayesreport.text.messages import Text, sentences
 
 T = TypeVar("T")
@@ -29,6 +30,8 @@ class AnalysisResult:
     values: dict[str, Any]
     judgement: Judgement
     conclusion: Conclusion
+    findings: list[str]
+    """What page one says, the answer first."""
     blocks: Sequence[Block] = ()
     about: str | None = None
     """The ID of the analysis that this one studies, if any."""
@@ -67,11 +70,6 @@ class AnalysisResult:
         return [judged.check for judged in self.judgement.checks]
 
     @property
-    def findings(self) -> list[str]:
-        """What page one says, the answer first."""
-        return [str(sentence) for sentence in self.conclusion.sentences]
-
-    @property
     def tables(self) -> dict[str, Table]:
         return {block.name: block for block in self.blocks if isinstance(block, Table)}
 
@@ -98,6 +96,7 @@ class Results:
     """Under `for_each`, the report of each row."""
     notices: Sequence[Text] = ()
     """What page one says of the report as a whole: its plan, and its overrides."""
+    language: Language = field(default_factory=current)
     as_html: Callable[["Results"], str] | None = None
 
     @property
@@ -116,6 +115,10 @@ class Results:
         return self.as_html(self) if self.as_html else None
 
     def outcome(self, name: str) -> Outcome:
+        with speaking(self.language):
+            return self._outcome(name)
+
+    def _outcome(self, name: str) -> Outcome:
         analyses = self.analyses.values()
         judged = [analysis for analysis in analyses if analysis.verdicts]
         rulings = [claim for analysis in judged for claim in analysis.verdicts]

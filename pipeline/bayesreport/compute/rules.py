@@ -44,7 +44,13 @@ def against_rule(run: AnalysisRun, claim: Claim) -> tuple[Value, Text]:
 def rule_sentence(run: AnalysisRun, claim: Claim, repair: Repair | None = None) -> Text:
     value, needed = against_rule(run, claim)
     label = run.quantity(claim.path).label
-    slots = {"value": value, "needed": needed, "repair": repair and repair.name}
+    # Without this, "97.5%; the rule needs more than 97.5%" would look like a fault of rounding.
+    is_tied = type(value.raw) is float and claim.operator in "<>" and claim.is_tied(value.raw)
+    slots = {
+        "value": Text("exactly {value}", value=value) if is_tied else value,
+        "needed": needed,
+        "repair": repair and repair.name,
+    }
     if isinstance(value.raw, bool):
         if repair:
             return Text("{repair}, as to {label}: {value}; the rule needs {needed}.", label=label, **slots)

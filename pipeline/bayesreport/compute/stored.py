@@ -9,6 +9,7 @@ from bayesreport.base.carried import OVERRIDES, SPEC
 from bayesreport.compute.exported import exported_rows
 from bayesreport.compute.results import AnalysisResult, Results
 from bayesreport.contract.blocks import Table
+from bayesreport.text.language import speaking
 
 FORMAT = 1
 
@@ -82,7 +83,8 @@ def _spell_infinities(data: Any) -> Any:
 
 
 def as_json(results: Results) -> bytes:
-    data = as_data(results)
+    with speaking(results.language):
+        data = as_data(results)
     try:
         text = json.dumps(data, ensure_ascii=False, allow_nan=False)
     except ValueError:

@@ -72,8 +72,10 @@ class Claim:
                 raise InputError(f"only == and != apply here: {self.path} is {excerpt(value)}")
             return bool(compare(value, self.truth if isinstance(value, bool) else self.constant))
         # A value that equals the threshold but for rounding must not pass a strict comparison.
-        tied = self.threshold != 1 and math.isclose(value, self.threshold, rel_tol=1e-14)
-        return bool(compare(self.threshold if tied else value, self.threshold))
+        return bool(compare(self.threshold if self.is_tied(value) else value, self.threshold))
+
+    def is_tied(self, value: float) -> bool:
+        return self.threshold != 1 and math.isclose(value, self.threshold, rel_tol=1e-14)
 
     @property
     def truth(self) -> bool:

@@ -62,7 +62,7 @@ class Assembly:
             subtitle=results.subtitle,
             author=joined(spec.keys.author, 99) if isinstance(spec.keys.author, list) else spec.keys.author,
             date=spec.keys.date,
-            language=language.current().code,
+            language=language.current().code.replace("_", "-"),
             paper=spec.keys.paper,
             accent=spec.keys.accent,
             logo=self._logo,

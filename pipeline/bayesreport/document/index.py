@@ -58,7 +58,8 @@ def tally(outcomes: Sequence[Outcome]) -> Iterator[Text]:
 def _row(outcome: Outcome, columns: int) -> IndexRow:
     links = {file.suffix[1:]: quote(f"{file.parent.name}/{file.name}") for file in outcome.files}
     values = [ruling.printed or "–" for ruling in outcome.rulings[:columns]] or ["–"] * columns
-    said = [*outcome.remarks, *(() if columns else (ruling.sentence for ruling in outcome.rulings))]
+    remarks = list(map(str, outcome.remarks))
+    said = [*remarks, *(() if columns else (ruling.sentence for ruling in outcome.rulings))]
     cells = [_verdict(outcome), *values, " ".join(said)]
-    findings = outcome.findings or outcome.remarks
+    findings = outcome.findings or remarks
     return IndexRow(outcome.name, outcome.built, findings, outcome.claim_holds, outcome.verdict, links, cells)

@@ -46,6 +46,7 @@ class ReportKeys(Params):
     date: Name | None = Field(
         default=None, description="Printed as typed. A report has no date unless given one."
     )
+    language: str = Field(default="en", description="Of all generated text: en, es or fr.")
     summary: str | None = Field(default=None, description="Markdown for page one, with live values.")
     paper: Annotated[Literal["A4", "letter"], BeforeValidator(_paper)] = Field(
         default="A4", description="Page size."

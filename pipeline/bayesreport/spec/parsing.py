@@ -197,20 +197,22 @@ def _plugin(name: str, registry: Registry) -> Analysis[Any]:
 
 
 def validate_params(
-    analysis: Analysis[Any], keys: dict[str, Any], validated: Mapping[str, Any] | None = None
+    analysis: Analysis[Any], keys: dict[str, Any], validated: Mapping[str, Any] | None = None, dots: int = 5
 ) -> tuple[dict[str, Any], Any]:
     """The keys, with any name that a path split at a dot made whole, and their model.
 
     `validated` holds those of the keys that are models already. A varied key of None is then unset.
+    At most `dots` of them are put back, since each multiplies the ways to try.
     """
     given = keys if validated is None else {k: v for k, v in keys.items() if v is not None} | dict(validated)
     try:
         return keys, validate(analysis.params, given, other_keys=CommonKeys.model_fields)
     except InputError as error:
-        for problem in error.problems:
-            if (whole := paths.rejoined(keys, problem.at)) is not None:
-                with suppress(InputError):
-                    return validate_params(analysis, whole, validated)
+        for problem in error.problems if dots else ():
+            if ways := list(paths.rejoined(keys, problem.at)):
+                for whole in ways:
+                    with suppress(InputError):
+                        return validate_params(analysis, whole, validated, dots - 1)
                 break
         raise
     except ReportError:

@@ -5,30 +5,48 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
+
+from bayesreport.base.errors import InputError, PluginError, did_you_mean
+
+CATALOGUES = Path(__file__).parent / "catalogues"
 
 
 @dataclass(frozen=True)
 class Language:
-    """`locale` names the rules for numbers and lists."""
+    """`locale` names the rules for lists. The marks are those of numbers, such as in 1,234.5%."""
 
     code: str = "en"
     locale: str = "en_GB"
+    decimal_mark: str = "."
+    group_mark: str = ","
+    percent_sign: str = "%"
     translations: gettext.NullTranslations = field(default_factory=gettext.NullTranslations)
 
     @classmethod
     def load(cls, code: str, folders: Iterable[Path]) -> "Language":
-        """The language with the messages of each folder's `CODE.po`. Those that none has stay English."""
+        """The language with the core's `CODE.po`, and that of each folder. Other messages stay English."""
+        if code == cls.code:
+            return cls()
+        from babel import Locale, UnknownLocaleError, numbers
+
+        files = [file for folder in (CATALOGUES, *folders) for file in sorted(folder.glob("*.po"))]
+        known = [cls.code, *(file.stem for file in files)]
+        if code not in known:
+            raise InputError(f"there are no messages in {code!r}; {did_you_mean(code, known)}")
         translations = gettext.NullTranslations()
-        for file in (folder / f"{code}.po" for folder in folders):
-            if file.is_file():
+        try:
+            locale = Locale.parse(code)
+            for file in (file for file in files if file.stem == code):
                 translations.add_fallback(_compiled(file))
-        return cls(code, cls.locale if code == cls.code else code, translations)
+        except (ValueError, UnknownLocaleError) as error:
+            raise PluginError(f"the catalogues of {code!r} cannot be read: {error}") from None
+        marks = numbers.get_decimal_symbol(locale), numbers.get_group_symbol(locale)
+        return cls(code, code, *marks, locale.percent_formats[None].suffix[0] or "%", translations)
 
 
 def _compiled(file: Path) -> gettext.GNUTranslations:
-    from io import BytesIO
-
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
@@ -37,8 +55,8 @@ def _compiled(file: Path) -> gettext.GNUTranslations:
     return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
 
 
-_ENGLISH = Language()
-_current = ContextVar("language", default=_ENGLISH)
+ENGLISH = Language()
+_current = ContextVar("language", default=ENGLISH)
 
 
 def current() -> Language:
@@ -53,3 +71,7 @@ def speaking(language: Language) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+def translated(template: str) -> str:
+    return template and _current.get().translations.gettext(template)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast, get_args
 
 from bayesreport.base.errors import did_you_mean
 from bayesreport.text import language
+from bayesreport.text.language import translated as translated
 from bayesreport.text.numbers import Bound, Kind, show
 
 _SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}")
@@ -26,10 +27,6 @@ class Plural(NamedTuple):
 def message(template: str) -> str:
     """Marks a template that is kept for later, as in a table of them, so that translators find it."""
     return template
-
-
-def translated(template: str) -> str:
-    return template and language.current().translations.gettext(template)
 
 
 class Text:
@@ -102,6 +99,11 @@ def slot_names(template: str) -> frozenset[str]:
         if kind and kind not in _KINDS:
             raise ValueError(f"{{{name}:{kind}}} has an unknown kind; {did_you_mean(kind, _KINDS)}")
     return frozenset(name for name, _ in slots)
+
+
+def has_words(template: str) -> bool:
+    """Whether there is anything to translate, beside slots."""
+    return bool(_SLOT.sub("", template).strip())
 
 
 def say(template: str | Plural, /, **slots: Any) -> str:

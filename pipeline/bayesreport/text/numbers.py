@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any, Literal
 
+from bayesreport.text.language import current, translated
+
 Kind = Literal["text", "count", "number", "rate", "percent", "probability", "chance", "log10"]
 
-UNDEFINED = "undefined"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 _SPACE = "\u00a0"
 _TIMES_TEN = f"{_SPACE}×{_SPACE}10"
-_ONE_NUMBER = re.compile(r"[<>−\u00a0-]*[\d,]+((?:\.\d+)?%?)")
+_UNITS = re.compile(r"[<>−\u00a0-]*\d+")
 
 
 class Bound(str):
@@ -56,7 +57,7 @@ class Value:
 
 
 def _scale(kind: Kind) -> tuple[int, str]:
-    return (100, "%") if kind in ("percent", "chance") else (1, "")
+    return (100, current().percent_sign) if kind in ("percent", "chance") else (1, "")
 
 
 def exact(number: float, kind: Kind = "number") -> str:
@@ -100,9 +101,9 @@ def _fewest_decimals(value: Value) -> int:
 def show(raw: Any, kind: Kind = "number", uncertainty: float | None = None) -> str:
     """`raw` as text; see `Value`."""
     if raw is None:
-        return UNDEFINED
+        return translated("undefined")
     if isinstance(raw, bool) or type(raw).__name__ == "bool":
-        return "yes" if raw else "no"
+        return translated("yes" if raw else "no")
     if not isinstance(raw, Real):
         is_several = isinstance(raw, Iterable) and not isinstance(raw, str)
         return _several(raw, kind, uncertainty) if is_several else str(raw)
@@ -117,7 +118,7 @@ def show(raw: Any, kind: Kind = "number", uncertainty: float | None = None) -> s
     if kind == "rate" or (0.999 < number < 1 and not uncertainty):
         return _short_of(1, number, uncertainty)
     if kind == "percent":
-        return _short_of(100, number * 100, uncertainty and uncertainty * 100, "%")
+        return _short_of(100, number * 100, uncertainty and uncertainty * 100, current().percent_sign)
     if number.is_integer() and abs(number) < 1e15 and (kind == "count" or not uncertainty):
         return fixed(number, 0)
     return _rounded(number, _decimals(number, uncertainty))
@@ -130,8 +131,12 @@ def pasteable(printed: str) -> str:
 
 def after_units(printed: str) -> str | None:
     """What follows the units of one printed number, such as ".25%". None for anything else."""
-    found = _ONE_NUMBER.fullmatch(printed)
-    return found and found[1]
+    language = current()
+    bare = printed.replace(language.group_mark, "")
+    units = _UNITS.match(bare)
+    tail = bare[units.end() :] if units else None
+    decimals = (tail or "").removeprefix(language.decimal_mark).removesuffix(language.percent_sign)
+    return tail if decimals.isdecimal() or not decimals else None
 
 
 def _several(raw: Iterable[Any], kind: Kind, uncertainty: float | None) -> str:
@@ -139,8 +144,28 @@ def _several(raw: Iterable[Any], kind: Kind, uncertainty: float | None) -> str:
     if len(items) == 2 and all(isinstance(item, Real) for item in items):
         width = abs(items[1] - items[0])
         spread = uncertainty or (width / 4 if math.isfinite(width) and kind != "count" else None)
-        return " to ".join(show(item, kind, spread) for item in items)
-    return (" and " if len(items) == 2 else ", ").join(show(item, kind, uncertainty) for item in items)
+        return span(*(show(item, kind, spread) for item in items))
+    printed = [show(item, kind, uncertainty) for item in items]
+    if len(printed) == 2:
+        return translated("{first} and {second}").format(first=printed[0], second=printed[1])
+    return series(printed)
+
+
+def span(low: str, high: str) -> str:
+    return translated("{low} to {high}").format(low=low, high=high)
+
+
+def series(printed: Iterable[str]) -> str:
+    return ("; " if current().decimal_mark == "," else ", ").join(printed)
+
+
+def localised(formatted: str) -> str:
+    """A number as Python formats it, with the marks of the report's language and a true minus sign."""
+    language = current()
+    if language.code != "en":
+        marks = {".": language.decimal_mark, ",": language.group_mark, "%": language.percent_sign}
+        formatted = formatted.translate(str.maketrans(marks))
+    return "−" + formatted[1:] if formatted[0] == "-" else formatted
 
 
 def _exponent(number: float) -> int:
@@ -160,11 +185,11 @@ def _decimals(number: float, uncertainty: float | None) -> int:
 
 
 def fixed(number: float, decimals: int) -> str:
-    return f"{round(number, decimals):z,.{max(decimals, 0)}f}".replace("-", "−")
+    return localised(f"{round(number, decimals):z,.{max(decimals, 0)}f}")
 
 
 def _power(mantissa: str, exponent: int) -> str:
-    return f"{mantissa}{_TIMES_TEN}{str(exponent).translate(_SUPERSCRIPTS)}".replace("-", "−")
+    return f"{localised(mantissa)}{_TIMES_TEN}{str(exponent).translate(_SUPERSCRIPTS)}"
 
 
 def _rounded(number: float, decimals: int) -> str:
@@ -190,7 +215,7 @@ def _short_of(whole: int, number: float, uncertainty: float | None, sign: str = 
 
 
 def _probability(number: float, certain: bool, as_percent: bool) -> str:
-    whole, sign, places = (100, "%", 1) if as_percent else (1, "", 3)
+    whole, sign, places = (100, current().percent_sign, 1) if as_percent else (1, "", 3)
     if certain:
         return fixed(number * whole, 0) + sign
     if number > 0.9999:

@@ -111,7 +111,9 @@ def _grids(columns: Sequence[_Column], skipped: dict[int, int], anchor: str | No
     indents = [_indents(column) for column in columns]
     widths = [_Width.of(column, own) for column, own in zip(columns, indents, strict=True)]
     dense = sum(width.least for width in widths) > _ROOMY
-    for number, part in enumerate(_parts([width.least for width in widths]), 1):
+    # An author's first column of numbers may be data like the rest, and not what names a row.
+    lead = [0] if anchor or not columns[0].is_numeric else []
+    for number, part in enumerate(_parts([width.least for width in widths], lead), 1):
         shared = _shared_out([widths[index] for index in part], _DENSE if dense else _ROOMY)
         least = [widths[index].least - _PADDING + _TIGHT_PADDING for index in part]
         tight = sum(least)
@@ -176,12 +178,12 @@ def _shared_out(columns: list[_Width], room: float) -> list[float]:
     return [round(width * min(room / sum(widths), 1), 2) for width in widths]
 
 
-def _parts(widths: list[float]) -> Iterator[list[int]]:
-    """Runs of columns that fit the page, each led by the first column."""
+def _parts(widths: list[float], lead: list[int]) -> Iterator[list[int]]:
+    """Runs of columns that fit the page, each but the first led by those in `lead`."""
     part = [0]
     for index in range(1, len(widths)):
         if len(part) > 1 and sum(widths[member] for member in part) + widths[index] > _DENSE:
             yield part
-            part = [0]
+            part = [*lead]
         part.append(index)
     yield part

@@ -12,14 +12,14 @@ from bayesreport.spec.registry import Registry
 from bayesreport.spec.validation import fields_of
 
 
-def listing(registry: Registry) -> str:
+def of_all(registry: Registry) -> str:
     analyses, failures = registry.load_all()
     lines = [*_columns([(analysis.name, analysis.summary) for analysis in analyses])]
     lines += ["", *(f"{kind.title()}s: {', '.join(registry.names(kind))}" for kind in ("format", "reader"))]
     return "\n".join([*lines, *(f"\n{failure}" for failure in failures)])
 
 
-def describe(name: str, registry: Registry) -> str:
+def of_one(name: str, registry: Registry) -> str:
     analysis = registry.analysis(name)
     parts = {
         "Keys": _columns(list(_keys([analysis.params]))),
