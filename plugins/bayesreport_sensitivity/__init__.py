@@ -34,6 +34,11 @@ _STANDARD_CHECKS = Change(
     "The standard checks of the built-in plugins track other values, and try other scenarios and searches.",
     affects=("base", "scenarios", "searches", "robust"),
 )
+_SAME_STUDY = Change(
+    "0.2.0",
+    "Re-runs keep the size that a design found, unless that size is tracked or its keys are varied.",
+    affects=("scenarios", "grid", "tipping"),
+)
 
 
 def run(keys: Keys, context: Context) -> Result:
@@ -52,5 +57,5 @@ def bayesreport_analysis() -> Analysis[Keys]:
         example=_EXAMPLE,
         example_target="study",
         quantities=_QUANTITIES,
-        changes=[_STANDARD_CHECKS],
+        changes=[_STANDARD_CHECKS, _SAME_STUDY],
     )

@@ -26,8 +26,8 @@ def attempt(
     for name, scenario in context.progress(given.items(), "scenarios"):
         try:
             with blamed_on("scenarios", name):
-                run = target.run.vary(scenario.overrides, within)
-                if not within or run.keys != target.run.keys:
+                run = target.vary(scenario.overrides, within)
+                if not within or run.keys != target.vary({}).keys:
                     key = f"{within}: {name}" if within else name
                     tried.append(Tried(key, scenario, run, target.measure(run), within))
         except InputError as error:

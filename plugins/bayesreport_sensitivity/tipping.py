@@ -90,7 +90,7 @@ def standard(target: Target, search: Search, context: Context, within: str | Non
     def attempt(value: float) -> Trial | None:
         nonlocal reaches_target
         with suppress(InputError):
-            run = target.run.vary(search.overrides(value), within)
+            run = target.vary(search.overrides(value), within)
             reaches_target = reaches_target or run.keys != target.run.keys
             return target.measure(run)
         return None

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, TypeGuard
 
-from bayesreport import InputError, Overrides, Problem, Run
+from bayesreport import InputError, Overrides, Problem, Run, Unavailable
 
 NOISE_WIDTH = 2
 """A difference counts only if it is more than this many Monte Carlo standard errors."""
@@ -27,6 +27,19 @@ class Trial(NamedTuple):
         return all(self.outcomes) if self.outcomes else None
 
 
+def _overlap(one: str, other: str) -> bool:
+    """Whether one path is, or lies under, the other."""
+    return f"{one}.".startswith(f"{other}.") or f"{other}.".startswith(f"{one}.")
+
+
+def _held(run: Run, paths: Sequence[str]) -> Overrides:
+    with suppress(Unavailable):
+        checks = run.standard_checks()
+        if not any(_overlap(path, found) for path in paths for found in checks.found):
+            return checks.held
+    return {}
+
+
 class Target:
     """The analysis under study, and the paths that each re-run computes."""
 
@@ -35,6 +48,8 @@ class Target:
         self.track = list(track)
         self.paths = list(dict.fromkeys([*track, *(claim.path for claim in run.claims)]))
         self.base = self.measure(run)
+        self._held = _held(run, self.paths)
+        self._same = run.vary(self._held) if self._held else run
         self.stated = {path: run.shown(path) for path in self.paths}
 
     @property
@@ -52,8 +67,13 @@ class Target:
         )
         return Trial(values, outcomes, errors)
 
+    def vary(self, overrides: Overrides, within: str | None = None) -> Run:
+        """A re-run, with what the plugin holds fixed unless the overrides are about that."""
+        is_released = not within and any(_overlap(path, key) for path in overrides for key in self._held)
+        return (self.run if is_released else self._same).vary(overrides, within)
+
     def trial(self, overrides: Overrides, within: str | None = None) -> Trial:
-        return self.measure(self.run.vary(overrides, within))
+        return self.measure(self.vary(overrides, within))
 
     @property
     def main_path(self) -> str | None:

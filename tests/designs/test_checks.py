@@ -130,3 +130,19 @@ def test_a_re_run_may_have_a_prior_that_passes_alone(sensitivity):
 def test_a_claim_on_a_listed_rate_names_it(rate):
     result = rate(design={**PLAN, "rates": [0.3, 0.45]}, claim="design.success_probability.1 > 0.9")
     assert "chance of success at a true success rate of 45% is" in " ".join(result.findings)
+
+
+def test_a_spec_s_own_scenarios_keep_the_size_unless_they_are_about_it(rate, sensitivity):
+    other = {"alpha": 1, "beta": 9}
+    scenarios = {"prior": {"prior": other}, "power": {"design.power.at_least": 0.9}}
+
+    def tracked(path):
+        found = sensitivity({"design": SOUGHT}, scenarios=scenarios, track=path).values["scenarios"]
+        return [found[name]["tracked"][path] for name in scenarios]
+
+    same = rate(prior=other, design={**RULE, "trials": rate(design=SOUGHT)["design.trials"]})
+    planned_anew = rate(prior=other, design=SOUGHT)
+    stricter = rate(design={**RULE, "power": {"rate": 0.4, "at_least": 0.9}})
+    for path, expected in (("design.false_positive_rate", same), ("design.trials", planned_anew)):
+        assert tracked(path) == [expected[path], stricter[path]]
+    assert same["design.false_positive_rate"] != planned_anew["design.false_positive_rate"]

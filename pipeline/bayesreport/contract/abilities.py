@@ -82,11 +82,17 @@ class Checks:
 
     A scenario's name is its key among the values, so it is never translated. Bare overrides are printed
     under that name. Give searches even where there is no claim: an analysis downstream may have one.
+
+    `held` states as keys what the analysis found for itself, such as a study's size, so that every re-run,
+    also one that a spec asks for, is of the same study. It lapses for a re-run that varies one of those keys,
+    and wherever a value under one of the paths in `found` is tracked or claimed.
     """
 
     track: Sequence[str]
     scenarios: Mapping[str, Scenario | Overrides] = field(default_factory=dict)
     searches: Sequence[Search] = ()
+    held: Overrides = field(default_factory=dict)
+    found: Sequence[str] = ()
 
     @property
     def described(self) -> dict[str, Scenario]:

@@ -3,12 +3,18 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from bayesreport import Checks, Overrides, Search
+from bayesreport import Checks, Overrides
 
 if TYPE_CHECKING:
     from bayesreport_conjugate_beta.design.trial import Trial
 
-_SOUGHT = ("design.trials", "design.control_trials", "design.probability", "design.classical")
+_SOUGHT = (
+    "design.trials",
+    "design.trials_stable",
+    "design.control_trials",
+    "design.probability",
+    "design.classical",
+)
 _QUICK_TRIALS = {(True, False): 300, (False, True): 200, (True, True): 40}
 """By (two arms, looks): up to so many trials in an arm, a plan is quick enough to make hundreds of."""
 
@@ -30,7 +36,7 @@ def tracked(trial: "Trial") -> list[str]:
     ]
 
 
-def held(trial: "Trial") -> Overrides:
+def _held(trial: "Trial") -> Overrides:
     """The size and probability that were found, as if stated. A re-run would otherwise plan another study."""
     design, plan = trial.design, trial.plan
     keys: dict[str, Any] = {}
@@ -48,7 +54,7 @@ def held(trial: "Trial") -> Overrides:
             keys["design.trials"] = trial.course.seen.arm
     if not design.probability:
         keys |= {"design.probability": plan.probability, "design.false_positive_limit": None}
-    return {} if _claims_what_was_sought(trial) else keys
+    return keys
 
 
 def _is_slow(trial: "Trial") -> bool:
@@ -66,17 +72,6 @@ def _is_slow(trial: "Trial") -> bool:
 
 
 def suited(trial: "Trial", checks: Checks) -> Checks:
-    keys = held(trial)
-
-    def holding(search: Search) -> Search:
-        return replace(search, overrides=lambda value: {**search.overrides(value), **keys})
-
-    is_slow = _is_slow(trial)
-    return replace(
-        checks,
-        scenarios={
-            name: replace(each, overrides={**each.overrides, **keys})
-            for name, each in checks.described.items()
-        },
-        searches=[holding(search) for search in checks.searches if not is_slow or search.whole],
-    )
+    # Searches over counts of outcomes leave the plan as it is, so it is made only once.
+    searches = [search for search in checks.searches if search.whole or not _is_slow(trial)]
+    return replace(checks, searches=searches, held=_held(trial), found=_SOUGHT)

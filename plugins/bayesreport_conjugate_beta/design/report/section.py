@@ -13,22 +13,27 @@ if TYPE_CHECKING:
 
 
 def blocks(trial: "Trial") -> Iterator[Block]:
-    design, plan = trial.design, trial.plan
+    design = trial.design
     yield Heading(Text("Design"))
     boundaries = tables.boundaries(trial)
     yield _rule(trial, bool(boundaries))
     if boundaries:
         yield boundaries
-    if plan.looks and (trial.has_data or not design.has_two_arms):
+    if _draws_boundaries(trial):
         yield figures.boundaries(trial)
     yield _errors(trial)
     yield tables.characteristics(trial)
     if not trial.has_data:
         yield figures.characteristics(trial)
     if not design.trials:
-        yield _size(trial)
-        if trial.planning.classical and findings.is_acceptance_plan(trial):
-            yield tables.against_classical(trial, trial.planning.classical)
+        classical = trial.planning.classical if findings.is_acceptance_plan(trial) else None
+        yield sentences(_size(trial), Text("@tbl-classical compares the two.") if classical else None)
+        if classical:
+            yield tables.against_classical(trial, classical)
+
+
+def _draws_boundaries(trial: "Trial") -> bool:
+    return bool(trial.plan.looks) and (trial.has_data or not trial.design.has_two_arms)
 
 
 def _rule(trial: "Trial", has_table: bool) -> Text:
@@ -61,6 +66,7 @@ def _rule(trial: "Trial", has_table: bool) -> Text:
         else None,
         Text("If both apply, success prevails.") if plan.futility and plan.early_success else None,
         Text("@tbl-boundaries gives the rule in counts.") if has_table else None,
+        Text("@fig-boundaries draws the boundaries.") if _draws_boundaries(trial) else None,
     )
 
 
@@ -96,7 +102,11 @@ def _errors(trial: "Trial") -> Text:
             "The assurance, the chance of success averaged over the prior, is {chance:chance}.",
             chance=plan.assurance(),
         ),
-        Text("@tbl-design gives other true rates."),
+        Text(
+            "@tbl-design gives other true rates."
+            if trial.has_data
+            else "@tbl-design and @fig-design give other true rates."
+        ),
     )
 
 
