@@ -15,6 +15,7 @@ import bayesreport_templates
 from bayesreport.base.errors import ReportError
 from bayesreport.contract.hooks import hookimpl
 from bayesreport.formats.base import Format, FormatUnavailable, Opened
+from bayesreport.graphics.shaping import set_lines_whole
 
 if TYPE_CHECKING:
     from bayesreport.document.model import Plot
@@ -130,6 +131,7 @@ def _fonts() -> tuple[Any, Any]:
         raise FormatUnavailable(
             f"no PDF was written: it needs the Pango library. Install it with: {command}"
         ) from None
+    set_lines_whole()
     files = {f"font:{file.name}": file for file in bayesreport_templates.FONTS.glob("*.ttf")}
     fetcher = _fetcher((address, file.read_bytes()) for address, file in files.items())
     fonts = FontConfiguration()

@@ -1,10 +1,16 @@
 """A plugin's figure as a picture of known size. Matplotlib is imported only when one is drawn."""
 
+import logging
+from typing import TYPE_CHECKING
+
 from bayesreport.contract.blocks import Figure
+
+if TYPE_CHECKING:
+    from bayesreport.graphics.drawing import Drawing
 
 # Lengths are in points.
 WIDTH = 460
-NARROW_WIDTH = 260
+NARROW_WIDTH = 250
 _TALLEST = 600
 
 
@@ -14,31 +20,47 @@ class Picture:
     def __init__(self, figure: Figure, anchor: str) -> None:
         self._panels = [figure.draw] if callable(figure.draw) else list(figure.draw)
         self._across = min(figure.panels_across, len(self._panels))
+        self._row_height = 72 * figure.height
         self._anchor = anchor
+        self._svg = self._narrow_svg = ""
         self.width: int = WIDTH
-        self.height: int = min(round(72 * figure.height * -(-len(self._panels) // self._across)), _TALLEST)
-        self._row = 72 * figure.height
-        self._made: dict[str, str] = {}
+        self.height: int = min(round(self._row_height * -(-len(self._panels) // self._across)), _TALLEST)
 
     def svg(self) -> str:
         """The picture at `width` by `height`. Inline in a page, its text and axes take the text's colour."""
-        from bayesreport.graphics.drawing import draw
-
-        if "wide" not in self._made:
-            self._made["wide"] = draw(self._panels, self._across, self.width, self.height, self._anchor)
-        return self._made["wide"]
+        if not self._svg:
+            with self._drawing(self._across, self.width, self.height) as drawing:
+                drawing.lay_out(self.width, self.height)
+                self._svg = drawing.svg(self._anchor)
+                # Moving the same artists costs a fraction of drawing them afresh.
+                if drawing.is_plain and not self._narrow_svg:
+                    self._stack(drawing)
+        return self._svg
 
     def narrow_svg(self) -> str:
         """For a phone: `NARROW_WIDTH` wide with the panels stacked, and as tall as that takes."""
-        from bayesreport.graphics.drawing import draw
-
-        if "narrow" not in self._made:
-            height = round(self._row * len(self._panels))
-            self._made["narrow"] = draw(self._panels, 1, NARROW_WIDTH, height, f"{self._anchor}-narrow")
-        return self._made["narrow"]
+        if not self._narrow_svg:
+            with self._drawing(1, NARROW_WIDTH, self._row_height * len(self._panels)) as drawing:
+                self._stack(drawing)
+        return self._narrow_svg
 
     def png(self) -> bytes:
         """The picture at `width` by `height`, on white, sharp enough to print."""
-        from bayesreport.graphics.drawing import draw_png
+        with self._drawing(self._across, self.width, self.height) as drawing:
+            drawing.lay_out(self.width, self.height)
+            return drawing.png()
 
-        return draw_png(self._panels, self._across, self.width, self.height)
+    def _stack(self, drawing: "Drawing") -> None:
+        drawing.stack(NARROW_WIDTH, min(self._row_height, _TALLEST))
+        self._narrow_svg = drawing.svg(f"{self._anchor}-narrow")
+
+    def _drawing(self, across: int, width: float, height: float) -> "Drawing":
+        # On its first import, matplotlib logs notes on its font cache that call for nothing from a user.
+        log = logging.getLogger("matplotlib")
+        level = log.level
+        log.setLevel(logging.ERROR)
+        try:
+            from bayesreport.graphics.drawing import Drawing
+        finally:
+            log.setLevel(level)
+        return Drawing(self._panels, across, width, height)

@@ -191,12 +191,15 @@ def intervals(
     for rank, (name, *columns) in enumerate(series):
         points, lows, highs = (None if each is None else np.asarray(each, float)[rows] for each in columns)
         y = places + (0 if crowded else 0.7 * ((rank + 0.5) / len(series) - 0.5))
-        style: dict[str, Any] = {"color": f"C{rank}", "zorder": 3 - rank / 10}
+        style: dict[str, Any] = {"color": f"C{rank}", "zorder": 3 + rank / 10}
         if lows is not None and highs is not None and not (crowded and rank):
             # One line with gaps is much quicker to draw than a line for each row.
             x = np.column_stack([lows, highs, np.full(len(y), np.nan)]).ravel()
-            width = 0.5 if crowded else 0.8 if rank else 1.4
-            axes.plot(x, np.repeat(y, 3), linestyle="-", linewidth=width, solid_capstyle="butt", **style)
+            stroke: dict[str, Any] = {
+                "linewidth": 0.8 if crowded or rank else 1.4,
+                "alpha": 0.4 if crowded else 1,
+            }
+            axes.plot(x, np.repeat(y, 3), linestyle="-", solid_capstyle="butt", **stroke | style)
         style |= {"marker": _MARKERS[rank % len(_MARKERS)], "fillstyle": "none" if rank else "full"}
         style |= {"markersize": 2 if crowded else 4, "markeredgewidth": 0.5 if crowded else 0.9}
         axes.plot(np.asarray(points), y, linestyle="none", label=name, **style)
