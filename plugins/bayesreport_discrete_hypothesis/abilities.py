@@ -128,7 +128,7 @@ def _count_search(study: Study, index: int) -> Search:
             count=count,
             trials=trials,
         ),
-        distance=lambda count: abs(count - stated) / error,
+        distance=lambda count: (abs(count - stated) - 0.5) / error,
         subject="data",
     )
 

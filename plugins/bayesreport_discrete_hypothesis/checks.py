@@ -93,20 +93,15 @@ def supports(study: Study, claims: Sequence[Claim]) -> dict[str, float]:
 
 
 def _log_support(study: Study, claim: Claim) -> float | None:
-    members = study.event(claim.path)
-    if claim.path == "most_probable" and claim.constant in study.keys.weights:
-        members, sign = study.members([claim.constant]), 1 if claim.operator == "==" else -1
-        if (
-            sign > 0
-        ):  # Against its strongest rival that the prior allows, which is what the claim ranks it with.
-            rivals = ~members & (study.belief.log_prior > -math.inf)
-            logs = study.belief.log_likelihood
-            return float(logs[members][0]) - float(logs[rivals].max()) if rivals.any() else math.nan
-    elif members is None or claim.operator in ("==", "!=") or claim.constant == "null":
+    belief, members = study.belief, study.event(claim.path)
+    if claim.path == "most_probable" and claim.operator == "==" and claim.constant in study.keys.weights:
+        # The claim ranks one hypothesis above each rival, so it is weighed against the strongest.
+        members, logs = study.members([claim.constant]), belief.log_likelihood
+        rivals = ~members & (belief.log_prior > -math.inf)
+        return float(logs[members][0]) - float(logs[rivals].max()) if rivals.any() else math.nan
+    if members is None or claim.operator in ("==", "!="):
         return None
-    else:
-        sign = 1 if claim.operator[0] == ">" else -1
-    return sign * study.belief.log_bayes_factor(members)
+    return (1 if claim.operator[0] == ">" else -1) * belief.log_bayes_factor(members)
 
 
 def _evidence(study: Study, claims: Sequence[Claim]) -> Iterator[Check]:

@@ -1,10 +1,9 @@
 """The keys of an analysis joined to the mathematics. Each part is computed when it is first wanted."""
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,8 +25,7 @@ _EXACT_FACTORS_OF_ALL = 10_000
 _SHORT_DENOMINATOR = 10**12
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     """One outcome of the next observation. `log_posterior` is None if it cannot happen."""
 
     name: str

@@ -31,6 +31,10 @@ class Grid:
     axes: list[Axis]
     trials: list[Trial]
 
+    @property
+    def is_surface(self) -> bool:
+        return all(axis.numbers and len(axis.numbers) > 1 for axis in self.axes)
+
     def range_of(self, path: str) -> list[float] | None:
         numbers = [value for trial in self.trials if is_number(value := trial.values[path])]
         return [min(numbers), max(numbers)] if numbers else None

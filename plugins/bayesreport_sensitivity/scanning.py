@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bayesreport import Context, Search
 from bayesreport_sensitivity.spacing import spaced
@@ -48,6 +48,10 @@ class Sweep:
     within: str | None = None
 
     @property
+    def name(self) -> str:
+        return f"{self.within}.{self.search.name}" if self.within else self.search.name
+
+    @property
     def low(self) -> float:
         return self.spans[0].low
 
@@ -66,6 +70,7 @@ class Sweep:
 def sweep(
     target: Target, search: Search, attempt: Attempt, context: Context, steps: int | None = None
 ) -> Sweep | None:
+    search = replace(search, label=search.label.removeprefix("the "))
     points = _first_pass(search, steps or (_POINTS_IF_RANDOM if target.is_random else None))
     probe = _Probe(target, search, attempt)
     scanned = [point for point in context.progress(points, search.name) if probe.tries(point)]
@@ -76,16 +81,11 @@ def sweep(
         spans = _spans(marks or {scanned[0]: target.base}, scanned, search.whole)
         return Sweep(search, probe.trials, scanned, spans, is_clear=bool(marks))
     probe.narrow()
-    close_up = [
-        point
-        for point in _close_up(search, _spans(probe.trials, scanned, search.whole))
-        if probe.tries(point)
-    ]
+    close_up = list(filter(probe.tries, _close_up(search, _spans(probe.trials, scanned, search.whole))))
     if close_up:
         probe.narrow()
-    return Sweep(
-        search, probe.trials, scanned, _spans(probe.trials, scanned, search.whole), close_up=close_up
-    )
+    spans = _spans(probe.trials, scanned, search.whole)
+    return Sweep(search, probe.trials, scanned, spans, close_up=close_up)
 
 
 class _Probe:

@@ -27,7 +27,7 @@ def attempt(
         try:
             with blamed_on("scenarios", name):
                 run = target.vary(scenario.overrides, within)
-                if not within or run.keys != target.vary({}).keys:
+                if not within or target.is_changed(run):
                     key = f"{within}: {name}" if within else name
                     tried.append(Tried(key, scenario, run, target.measure(run), within))
         except InputError as error:

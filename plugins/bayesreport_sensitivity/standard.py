@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
+from typing import Literal
 
 from bayesreport import Checks, InputError, Run, Scenario, Search, Unavailable, leaves, say
 from bayesreport.kit.wording import capitalised
@@ -45,17 +47,9 @@ def _first_valid(run: Run, path: str, value: float, factors: Iterable[float]) ->
 
 
 def _search(run: Run, path: str, value: float, start: float, stop: float) -> Search:
-    return Search(
-        path,
-        key_name(run, path),
-        lambda changed: {path: changed},
-        start,
-        stop,
-        "log" if min(start, stop) > 0 else "linear",
-        whole=type(value) is int,
-        stated=value,
-        kind=key_kind(run, path),
-    )
+    search = Search(path, key_name(run, path), lambda changed: {path: changed}, start, stop, stated=value)
+    scale: Literal["log", "linear"] = "log" if min(start, stop) > 0 else "linear"
+    return replace(search, scale=scale, whole=type(value) is int, kind=key_kind(run, path))
 
 
 def _first_numbers(run: Run) -> list[str]:

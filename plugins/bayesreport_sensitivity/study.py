@@ -26,9 +26,8 @@ class Study:
     contamination: Contamination | None = None
 
     @property
-    def robust(self) -> bool | None:
-        trials = [*(scenario.trial for scenario in self.scenarios), *(self.grid.trials if self.grid else ())]
-        return not any(map(self.target.overturns, trials)) if trials and self.target.run.claims else None
+    def trials(self) -> list[Trial]:
+        return [*(tried.trial for tried in self.scenarios), *(self.grid.trials if self.grid else ())]
 
 
 def conduct(keys: Keys, context: Context) -> Study:
@@ -100,7 +99,8 @@ def values(study: Study) -> dict[str, Any]:
     def tracked(trial: Trial) -> dict[str, Any]:
         return {path: trial.values[path] for path in target.track}
 
-    found: dict[str, Any] = {"base": tracked(target.base), "robust": study.robust}
+    robust = not any(map(target.overturns, study.trials)) if study.trials and target.run.claims else None
+    found: dict[str, Any] = {"base": tracked(target.base), "robust": robust}
     if study.scenarios:
         found["scenarios"] = {
             scenario.name: {"tracked": tracked(scenario.trial), "claim_holds": scenario.trial.holds}
@@ -115,12 +115,7 @@ def values(study: Study) -> dict[str, Any]:
             else None,
         }
     sweeps = {
-        ".".join(filter(None, (sweep.within, sweep.search.name))): {
-            "at": sweep.changes,
-            "range": [sweep.low, sweep.high],
-            "points": len(sweep.scanned),
-        }
-        for sweep in study.sweeps
+        s.name: {"at": s.changes, "range": [s.low, s.high], "points": len(s.scanned)} for s in study.sweeps
     }
     found |= {"searches": sweeps} if study.is_standard else sweeps
     if scaling := study.scaling:

@@ -91,7 +91,7 @@ def standard(target: Target, search: Search, context: Context, within: str | Non
         nonlocal reaches_target
         with suppress(InputError):
             run = target.vary(search.overrides(value), within)
-            reaches_target = reaches_target or run.keys != target.run.keys
+            reaches_target = reaches_target or target.is_changed(run)
             return target.measure(run)
         return None
 

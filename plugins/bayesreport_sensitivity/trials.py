@@ -1,7 +1,7 @@
 """One re-run of the target, and how its outcome compares with the stated one."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, TypeGuard
 
@@ -72,6 +72,9 @@ class Target:
         is_released = not within and any(_overlap(path, key) for path in overrides for key in self._held)
         return (self.run if is_released else self._same).vary(overrides, within)
 
+    def is_changed(self, run: Run) -> bool:
+        return run.keys != self._same.keys
+
     def trial(self, overrides: Overrides, within: str | None = None) -> Trial:
         return self.measure(self.vary(overrides, within))
 
@@ -99,6 +102,10 @@ class Target:
             return False
         changed = zip(self.run.claims, trial.outcomes, self.base.outcomes, strict=True)
         return any(now != stated and self.differs(trial, claim.path) for claim, now, stated in changed)
+
+    def agrees(self, trials: Iterable[Trial]) -> bool:
+        """Whether all have the stated outcome, and none is within Monte Carlo error of the other."""
+        return all(t.holds == self.base.holds and (not t.errors or self.is_clear(t)) for t in trials)
 
     def margins(self, trial: Trial) -> list[float]:
         """How far each claim's value is from its threshold; infinite if that has no meaning."""

@@ -63,11 +63,8 @@ def setting(value: Any) -> str:
 
 def settings(run: Run, overrides: Overrides) -> str:
     """Such as "prior mean: 0.3; prior strength: 10"."""
-    said = (
-        say("{key}: {value}", key=key_name(run, path), value=setting(value))
-        for path, value in _single_keys(overrides)
-    )
-    return "; ".join(said)
+    named = ((key_name(run, path), setting(value)) for path, value in _single_keys(overrides))
+    return "; ".join(say("{key}: {value}", key=key, value=value) for key, value in named)
 
 
 def _single_keys(overrides: Overrides, prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -56,6 +56,7 @@ def test_the_search_varies_the_odds_on_the_leader_alone(mouse, analyse):
 )
 def test_page_one_gives_the_prior_at_which_the_claim_fails(claim, words, mouse):
     keys = mouse | {"claim": claim, "groups": {"carrier": ["Bb", "bb"]}}
+    keys["evidence"][1] = {"likelihood": {"BB": 1, "Bb": "1/128", "bb": 0}}
     analyses = [
         {"id": "mouse", "plugin": "discrete-hypothesis", **keys},
         {"id": "checks", "plugin": "sensitivity", "target": "mouse"},

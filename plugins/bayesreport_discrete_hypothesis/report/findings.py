@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bayesreport import Answer, Assumption, Claim, Finding, Observation, Plural, Text, sentences
+from bayesreport import Answer, Assumption, Claim, Finding, Observation, Plural, Text, message, sentences
 from bayesreport.kit.wording import apart, joined, listed
 from bayesreport_discrete_hypothesis.checks import supports
 from bayesreport_discrete_hypothesis.maths.belief import probability_of
@@ -19,6 +19,18 @@ _MOST = 0.95
 _LEVEL = 0.9
 """A runner-up with this share of the leader's probability is as good as level with it."""
 
+# By the threshold, or by the probability if that says more; and by whether the probability is over it.
+_ANSWERS = {
+    ("certain", True): message("Only “{name}” is still possible."),
+    ("certain", False): message("The hypothesis “{name}” is ruled out."),
+    ("extreme", True): message("The hypothesis “{name}” is very likely."),
+    ("extreme", False): message("The hypothesis “{name}” is very unlikely."),
+    ("high", True): message("The hypothesis “{name}” is more likely than not."),
+    ("high", False): message("The hypothesis “{name}” is not established."),
+    ("low", True): message("The hypothesis “{name}” cannot be ruled out."),
+    ("low", False): message("The hypothesis “{name}” is less likely than not."),
+}
+
 
 def conclusion(study: Study, claim: Claim, holds: bool) -> Text | None:
     if claim.path == "decision.action":
@@ -26,31 +38,16 @@ def conclusion(study: Study, claim: Claim, holds: bool) -> Text | None:
     if claim.path == "most_probable":
         return _leader(study)
     members = study.event(claim.path)
-    if members is None or claim.operator in ("==", "!=") or claim.constant == "null":
+    if members is None or claim.operator in ("==", "!="):
         return None
     name, p = claim.path.partition(".")[2], probability_of(members, study.belief.log_posterior)
     bar = 10 ** min(claim.threshold, 0) if claim.path.startswith("log10_") else claim.threshold
     upward = claim.operator[0] == ">"
     is_over, is_high = holds == upward, bar > 0.5 or (bar == 0.5 and upward)
-    if isinstance(p, int):
-        return Text(
-            "Only “{name}” is still possible." if p else "The hypothesis “{name}” is ruled out.", name=name
-        )
-    if is_high and not is_over:
-        return Text("The hypothesis “{name}” is not established.", name=name)
-    if is_over and not is_high:
-        return Text("The hypothesis “{name}” cannot be ruled out.", name=name)
-    if min(p, 1 - p) > 1 - _MOST:
-        return Text(
-            "The hypothesis “{name}” is more likely than not."
-            if is_over
-            else "The hypothesis “{name}” is less likely than not.",
-            name=name,
-        )
-    return Text(
-        "The hypothesis “{name}” is very likely." if is_over else "The hypothesis “{name}” is very unlikely.",
-        name=name,
-    )
+    strength = "high" if is_high else "low"
+    if isinstance(p, int) or (p > _MOST if is_over else p < 1 - _MOST):
+        is_over, strength = p > 0.5, "certain" if isinstance(p, int) else "extreme"
+    return Text(_ANSWERS[strength, is_over], name=name)
 
 
 def blocks(study: Study, claims: Sequence[Claim]) -> Iterator[Finding]:
@@ -71,12 +68,8 @@ def blocks(study: Study, claims: Sequence[Claim]) -> Iterator[Finding]:
     if keys.loss:
         yield Finding(sentences(_losses(study), _worth(study)))
     elif keys.next:
-        likeliest = max(study.outcomes, key=lambda outcome: outcome.probability)
-        yield Finding(
-            "The chance that the next observation is “{name}” is {p:chance}.",
-            name=likeliest.name,
-            p=likeliest.probability,
-        )
+        name, p, _ = max(study.outcomes, key=lambda outcome: outcome.probability)
+        yield Finding("The chance that the next observation is “{name}” is {p:chance}.", name=name, p=p)
     yield Assumption(
         "This assumes that one of the hypotheses is true, and that the pieces of evidence are independent."
         if sum(step.times for step in keys.evidence) > 1
@@ -92,23 +85,16 @@ def _leader(study: Study) -> Text:
     if isinstance(study.posterior[first], int):
         return Text("Only “{name}” is still possible.", name=leaders[0])
     if study.posterior[second] > _LEVEL * study.posterior[first]:
-        return Text(
-            "The most probable hypothesis is “{name}”, with “{other}” almost level.",
-            name=leaders[0],
-            other=study.names[second],
-        )
+        slots = {"name": leaders[0], "other": study.names[second]}
+        return Text("The most probable hypothesis is “{name}”, with “{other}” almost level.", **slots)
     return Text("The most probable hypothesis is “{name}”.", name=leaders[0])
 
 
 def _beliefs(study: Study, claimed: Sequence[str]) -> Iterator[Text]:
     """How belief moved: in what is claimed, or else in the leading hypotheses; and in the first groups."""
-    names, ranking = study.names, study.belief.ranking
     paths = [path for path in claimed if study.event(path) is not None][:_NAMED]
-    if not paths:
-        shown = [study.focus] if len(names) == 2 else ranking[:_NAMED]
-        if len(names) == 2 and (not study.keys.loss or "most_probable" in claimed):
-            shown = ranking[:1] if study.focus == ranking[0] else ranking
-        paths = [f"posterior.{names[index]}" for index in shown]
+    leading = [study.focus] if len(study.names) == 2 else study.belief.ranking[:_NAMED]
+    paths = paths or [f"posterior.{study.names[index]}" for index in leading]
     groups = [f"groups.{name}" for name in study.keys.groups]
     for path in list(dict.fromkeys([*paths, *groups]))[: _NAMED + 1]:
         members, name = study.event(path), path.partition(".")[2]

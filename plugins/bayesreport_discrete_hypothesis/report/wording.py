@@ -11,7 +11,7 @@ COLUMNS = 4
 ROWS = 15
 """The rows printed of a long table."""
 
-_READABLE_DENOMINATOR = 1_000
+_READABLE_DENOMINATOR = 200
 
 
 def leading(study: Study) -> list[int]:

@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 _NAMES_DRAWN = 6
 
 
-def overlay(axes: "Axes", names: Sequence[str], beliefs: Sequence[Densities]) -> None:
+def overlay(names: Sequence[str], beliefs: Sequence[Densities], axes: "Axes") -> None:
     curves = [Density(name, b.posterior.x, b.posterior.y) for name, b in zip(names, beliefs, strict=True)]
     _draw(axes, curves, curves, beliefs[0])
 
 
-def panel(axes: "Axes", name: str, belief: Densities, everyone: Sequence[Densities]) -> None:
+def panel(name: str, belief: Densities, everyone: Sequence[Densities], axes: "Axes") -> None:
     """`everyone` sets the range, so that panels can be compared."""
     _draw(axes, _curves(belief), [curve for each in everyone for curve in _curves(each)], belief)
     axes.set_title(name)
@@ -44,11 +44,8 @@ def _draw(axes: "Axes", curves: list[Density], in_view: list[Density], belief: D
     for curve in in_view:
         greatest |= _by_name(curve)
     names = [name for name, _ in greatest.most_common(_NAMES_DRAWN)]
-    series = [
-        plots.Estimates(curve.label, [chances.get(name, np.nan) for name in names])
-        for curve in curves
-        for chances in [_by_name(curve)]
-    ]
+    chances = {curve.label: _by_name(curve) for curve in curves}
+    series = [plots.Estimates(label, [each[name] for name in names]) for label, each in chances.items()]
     plots.intervals(axes, names, series, say("Probability"), percent=True)
 
 

@@ -15,6 +15,7 @@ from bayesreport_sensitivity.study import Study
 from bayesreport_sensitivity.trials import Target, Trial, is_number
 from bayesreport_sensitivity.wording import key_name, shown
 
+_OPEN = message("Simulation error leaves open what would change the verdict.")
 _DIAGNOSES: dict[Reading, str] = {
     "conflict": message("The prior and the data seem to pull the {label} in different directions."),
     "prior leads": message("The {label} rests more on the prior than on the data."),
@@ -37,10 +38,9 @@ def findings(study: Study) -> Iterator[Finding]:
         yield from map(Finding, _standard(study))
         return
     said = [_sweep(sweep, target) for sweep in study.sweeps]
-    trials = [*(tried.trial for tried in study.scenarios), *(study.grid.trials if study.grid else ())]
-    if trials and not target.run.claims:
-        said.append(_Said(_movement(trials, target), True))
-    elif trials:
+    if study.trials and not target.run.claims:
+        said.append(_Said(_movement(study.trials, target), True))
+    else:
         said += [_scenarios(study)] if study.scenarios else []
         said += [_grid(study.grid, target)] if study.grid else []
     said += [_contamination(study.contamination, target)] if study.contamination else []
@@ -53,87 +53,67 @@ def _standard(study: Study) -> Iterator[Text]:
     target = study.target
     overturning = [tried for tried in study.scenarios if target.overturns(tried.trial)]
     upsets = [upset for sweep in study.sweeps for upset in nearest.of_sweep(sweep, target)]
-    upsets += map(nearest.of_scenario, overturning)
-    closest = min(upsets, key=attrgetter("distance"), default=None)
-    if closest:
-        yield closest.sentence
-    elif any(not sweep.is_clear for sweep in study.sweeps) or _is_noisy(study):
-        yield Text("Simulation error leaves open what would change the verdict.")
+    closest = min([*upsets, *map(nearest.of_scenario, overturning)], key=attrgetter("distance"), default=None)
+    if not closest and not (all(sweep.is_clear for sweep in study.sweeps) and target.agrees(study.trials)):
+        yield Text(_OPEN)
         return
-    else:
-        yield Text("None of the changes that were tried would alter the verdict.")
-    # The nearest change speaks for its kind. Of the other kinds, a warning comes before a comfort.
-    others = [
-        tried
-        for tried in study.scenarios
-        if not closest or nearest.subject(tried.scenario) != closest.subject
+    yield (
+        closest.sentence if closest else Text("None of the changes that were tried would alter the verdict.")
+    )
+    # A scenario that changes nothing must not seem to speak for others of its kind that do.
+    told = {closest.subject} if closest else set()
+    shaken = told | {nearest.subject(tried.scenario) for tried in overturning}
+    worded = [
+        (tried, nearest.subject(tried.scenario)) for tried in study.scenarios if tried.scenario.sentence
     ]
-    if also := [nearest.of_scenario(tried) for tried in others if target.overturns(tried.trial)]:
-        yield min(also, key=attrgetter("distance")).sentence
-        return
-    for tried in others:
-        if (
-            tried.scenario.sentence
-            and tried.trial.holds == target.base.holds
-            and target.is_clear(tried.trial)
-        ):
-            yield nearest.of_scenario(tried, changes=False).sentence
-            return
-
-
-def _is_noisy(study: Study) -> bool:
-    """Whether some scenario has another outcome, though none overturns the verdict beyond doubt."""
-    return any(tried.trial.holds != study.target.base.holds for tried in study.scenarios)
+    warnings = [tried for tried, subject in worded if subject not in told and target.overturns(tried.trial)]
+    comforts = [tried for tried, subject in worded if subject not in shaken and target.agrees([tried.trial])]
+    for tried in (warnings or comforts)[:1]:
+        yield nearest.of_scenario(tried, changes=bool(warnings)).sentence
 
 
 def _sweep(sweep: Sweep, target: Target) -> _Said:
     if not sweep.is_clear:
-        return _Said(Text("Simulation error leaves open what would change the verdict."), True)
+        return _Said(Text(_OPEN), True)
     upset = next(nearest.of_sweep(sweep, target), None)
     unmoved = Text(
         "The verdict is the same at every value of the {label} tried, from {low} to {high}.",
-        label=sweep.search.label.removeprefix("the "),
-        low=nearest.point(sweep.low, sweep),
-        high=nearest.point(sweep.high, sweep),
+        **nearest.slots(sweep, sweep.low, sweep.high),
     )
-    proviso = (
-        Text("That is with other settings ({settings}).", settings=sweep.proviso) if sweep.proviso else None
+    proviso = Text("That is with other settings ({settings}).", settings=sweep.proviso)
+    return _Said(
+        sentences(upset.sentence if upset else unmoved, proviso if sweep.proviso else None), bool(upset)
     )
-    return _Said(sentences(upset.sentence if upset else unmoved, proviso), bool(upset))
 
 
 def _scenarios(study: Study) -> _Said:
     if names := [tried.name for tried in study.scenarios if study.target.overturns(tried.trial)]:
         return _Said(Text("The verdict would change under {names}.", names=listed(names, 4)), True)
-    if _is_noisy(study):
-        return _Said(Text("Simulation error leaves open what would change the verdict."), True)
+    if not study.target.agrees(tried.trial for tried in study.scenarios):
+        return _Said(Text(_OPEN), True)
     names = [tried.name for tried in study.scenarios]
     return _Said(Text("The verdict is the same under {names}.", names=listed(names, 4)), False)
 
 
 def _grid(grid: Grid, target: Target) -> _Said:
-    keys = joined(key_name(target.run, axis.path) for axis in grid.axes)
-    if count := sum(map(target.overturns, grid.trials)):
-        changes = Text(
-            "The verdict would change at {count:count} of the {total:count} settings tried for the {keys}.",
-            count=count,
-            total=len(grid.trials),
-            keys=keys,
-        )
-        return _Said(changes, True)
-    if any(trial.holds != target.base.holds for trial in grid.trials):
-        return _Said(Text("Simulation error leaves open what would change the verdict."), True)
-    return _Said(Text("The verdict is the same at every setting tried for the {keys}.", keys=keys), False)
+    count = sum(map(target.overturns, grid.trials))
+    if not count and not target.agrees(grid.trials):
+        return _Said(Text(_OPEN), True)
+    sentence = Text(
+        "The verdict would change at {count:count} of the {total:count} settings tried for the {keys}."
+        if count
+        else "The verdict is the same at every setting tried for the {keys}.",
+        count=count,
+        total=len(grid.trials),
+        keys=joined(key_name(target.run, axis.path) for axis in grid.axes),
+    )
+    return _Said(sentence, bool(count))
 
 
 def _movement(trials: list[Trial], target: Target) -> Text:
     moved = [each for each in target.track if any(target.differs(trial, each) for trial in trials)]
     if not moved:
-        return Text(
-            "The other assumptions tried move the results only within simulation error."
-            if target.is_random
-            else "The other assumptions tried leave the tracked results as they are."
-        )
+        return Text("The other assumptions tried make no clear difference to the results.")
     path = next((each for each in moved if is_number(target.base.values[each])), moved[0])
     label = target.run.quantity(path).label
     numbers = [value for trial in [target.base, *trials] if is_number(value := trial.values[path])]
@@ -149,13 +129,9 @@ def _contamination(contamination: Contamination, target: Target) -> _Said:
     if contamination.reason:
         return _Said(Text("No bounds under a partly wrong prior could be given."), False)
     bounds, share = contamination.bounds, percent(contamination.share)
-    claims = zip(target.run.claims, target.base.outcomes, strict=True)
-    paths = [claim.path for claim in target.run.claims if claim.path in bounds]
-    moved = [
-        claim.path
-        for claim, holds in claims
-        if any(claim.holds(end) != holds for end in bounds.get(claim.path, ()))
-    ]
+    claims = [claim for claim in target.run.claims if claim.path in bounds]
+    paths = [claim.path for claim in claims]
+    moved = [claim.path for claim in claims if len(set(map(claim.holds, bounds[claim.path]))) > 1]
     path = next(iter(moved or paths or bounds))
     low, high = (shown(target, path, end) for end in bounds[path])
     sentence = Text(

@@ -2,13 +2,23 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from bayesreport import Overrides, Scenario, Search, Text, Value, sentences
+from bayesreport import Overrides, Scenario, Search, Text, message, sentences
 from bayesreport.kit.wording import apart
 from bayesreport_sensitivity.scanning import Span, Sweep
 from bayesreport_sensitivity.scenarios import Tried
 from bayesreport_sensitivity.trials import Target
+
+_AT = message("The verdict would change if the {label} were {low}.")
+_WITHIN = message("The verdict would change if the {label} were anywhere from {low} to {high}.")
+# By whether the number is whole, and whether the stretch goes on upward.
+_BEYOND = {
+    (True, True): message("The verdict would change if the {label} were {low} or more."),
+    (True, False): message("The verdict would change if the {label} were {high} or less."),
+    (False, True): message("The verdict would change if the {label} were above {low}."),
+    (False, False): message("The verdict would change if the {label} were below {high}."),
+}
 
 
 class Upset(NamedTuple):
@@ -28,7 +38,7 @@ def _placed(sentence: Text, within: str | None) -> Text:
 
 def of_scenario(tried: Tried, changes: bool = True) -> Upset:
     scenario = tried.scenario
-    sentence = Text("The verdict would change in the scenario “{name}”.", name=str(scenario.label))
+    sentence = Text("The verdict would change in this scenario: {name}.", name=str(scenario.label))
     said = _placed(scenario.sentence(changes) if scenario.sentence else sentence, tried.within)
     return Upset(scenario.distance, said, subject(scenario))
 
@@ -55,13 +65,16 @@ def _distance(search: Search, span: Span) -> float:
     return 10 * abs((nearest - origin) / (search.stop - search.start))
 
 
-def point(value: float, sweep: Sweep) -> Value:
-    """A point of a search, with the digits that tell it from the stated value and from the other changes."""
+def slots(sweep: Sweep, low: float, high: float) -> dict[str, Any]:
+    """A stretch of a search. Its ends have digits that tell them from the stated value and each change."""
     search = sweep.search
-    others = [*sweep.changes, *([] if search.stated is None else [search.stated])]
-    if search.whole:
-        return Value(value, "count")
-    return apart(value, *(other for other in others if not math.isclose(other, value)), kind=search.kind)
+    marks = [*sweep.changes, *([] if search.stated is None else [search.stated])]
+    kind = "count" if search.whole and search.kind == "number" else search.kind
+    low_end, high_end = (
+        apart(float(f"{end:.14g}"), *(mark for mark in marks if not math.isclose(mark, end)), kind=kind)
+        for end in (low, high)
+    )
+    return {"label": search.label, "low": low_end, "high": high_end}
 
 
 def _sentence(sweep: Sweep, span: Span, holds: bool) -> Text:
@@ -71,22 +84,7 @@ def _sentence(sweep: Sweep, span: Span, holds: bool) -> Text:
         return search.sentence(edge, upward, holds)
     if upward != downward and search.condition:
         return Text("The verdict would change if {condition}.", condition=search.condition(edge, upward))
-    low, high = point(span.low, sweep), point(span.high, sweep)
-    slots = {"label": search.label.removeprefix("the "), "low": low, "high": high}
-    if span.low == span.high:
-        return Text("The verdict would change if the {label} were {low}.", **slots)
-    if upward == downward:
-        return Text("The verdict would change if the {label} were anywhere from {low} to {high}.", **slots)
-    if search.whole:
-        return Text(
-            "The verdict would change if the {label} were {low} or more."
-            if upward
-            else "The verdict would change if the {label} were {high} or less.",
-            **slots,
-        )
-    return Text(
-        "The verdict would change if the {label} were above {low}."
-        if upward
-        else "The verdict would change if the {label} were below {high}.",
-        **slots,
-    )
+    form = _WITHIN if span.low < span.high else _AT
+    if upward != downward and span.low < span.high:
+        form = _BEYOND[search.whole, upward]
+    return Text(form, **slots(sweep, span.low, span.high))

@@ -29,11 +29,8 @@ _READINGS: dict[Reading, str] = {
 
 
 def _results(target: Target) -> list[Column]:
-    columns = [
-        Column(value_name(target, path), like.kind, like.uncertainty)
-        for path in target.track
-        for like in [shown(target, path, None)]
-    ]
+    likes = {path: shown(target, path, None) for path in target.track}
+    columns = [Column(value_name(target, path), like.kind, like.uncertainty) for path, like in likes.items()]
     return [*columns, Column(say("Rule"), "text")] if target.run.claims else columns
 
 
@@ -51,11 +48,7 @@ def sweeps(found: list[Sweep], target: Target) -> Iterator[Block]:
     yield Text("@tbl-tipping and @fig-tipping vary one number at a time.")
     yield Table(
         "tipping",
-        say(
-            "Where the rule is met. The nearest change of verdict comes first."
-            if found[1:]
-            else "Where the rule is met."
-        ),
+        say("Where the rule is met, as one number varies."),
         [Column(name, "text") for name in (say("Varied"), say("As stated"), say("Tried"), say("Rule met"))],
         [_sweep_row(sweep) for sweep in found],
     )
@@ -63,21 +56,21 @@ def sweeps(found: list[Sweep], target: Target) -> Iterator[Block]:
         "tipping",
         say("The result as one number varies."),
         say("Curves of the result against {names}.", names=listed(sweep.search.label for sweep in drawn)),
-        [partial(value_plots.sweep_curve, target=target, sweep=sweep) for sweep in drawn],
+        [partial(value_plots.sweep_curve, target, sweep) for sweep in drawn],
         height=1.9,
     )
 
 
 def _sweep_row(sweep: Sweep) -> list[Any]:
     def stretch(low: float, high: float) -> str:
-        ends = {"low": nearest.point(low, sweep), "high": nearest.point(high, sweep)}
+        ends = nearest.slots(sweep, low, high)
         return str(ends["low"]) if low == high else say("{low} to {high}", **ends)
 
     search = sweep.search
     met = joined((stretch(span.low, span.high) for span in sweep.spans if span.holds), 6)
     if len(sweep.spans) == 1:
         met = say("throughout" if met else "nowhere")
-    name = within(search.label.removeprefix("the "), sweep.within)
+    name = within(search.label, sweep.within)
     return [
         f"{name} ({sweep.proviso})" if sweep.proviso else name,
         None if search.stated is None else stretch(search.stated, search.stated),
@@ -98,13 +91,10 @@ def scenarios(study: Study) -> Iterator[Block]:
         changes = [settings(target.run, tried.scenario.overrides) for tried in study.scenarios]
         for row, change in zip(rows, ["", *changes], strict=True):
             row.insert(1, capitalised(change) or None)
-    refused = (
-        Text("It could not be run under {names}.", names=listed(study.refused)) if study.refused else None
-    )
+    refused = Text("It could not be run under {names}.", names=listed(study.refused))
     figure = None if study.is_standard and study.sweeps else _beliefs(study, names)
-    yield sentences(
-        Text("@tbl-scenarios repeats the analysis under other assumptions."), refused, figure and figure[0]
-    )
+    opening = Text("@tbl-scenarios repeats the analysis under other assumptions.")
+    yield sentences(opening, refused if study.refused else None, figure and figure[0])
     overturning = [index for index, trial in enumerate(trials) if target.overturns(trial)]
     yield Table("scenarios", say("The results in each scenario."), columns, rows, 14, overturning[:10])
     if figure:
@@ -123,15 +113,10 @@ def _beliefs(study: Study, names: list[str]) -> tuple[Text, Figure] | None:
     alt = say("Belief under each of {names}.", names=listed(names, _SCENARIOS_DRAWN))
     if study.is_standard or not any(each.prior or each.likelihood for each in beliefs):
         caption = sentences(Text("The posterior in each scenario."), cut)
-        overlay = partial(belief_plots.overlay, names=names, beliefs=beliefs)
-        return Text("@fig-posteriors compares the posteriors."), Figure(
-            "posteriors", caption, alt, overlay, 2
-        )
+        figure = Figure("posteriors", caption, alt, partial(belief_plots.overlay, names, beliefs), 2)
+        return Text("@fig-posteriors compares the posteriors."), figure
     caption = sentences(Text("Prior, scaled likelihood and posterior in each scenario."), cut)
-    panels = [
-        partial(belief_plots.panel, name=name, belief=belief, everyone=beliefs)
-        for name, belief in zip(names, beliefs, strict=True)
-    ]
+    panels = [partial(belief_plots.panel, *each, beliefs) for each in zip(names, beliefs, strict=True)]
     figure = Figure("panels", caption, alt, panels, 1.4, 3 if len(runs) in (3, 5, 6) else 2)
     return Text("@fig-panels shows where each posterior comes from."), figure
 
@@ -139,13 +124,8 @@ def _beliefs(study: Study, names: list[str]) -> tuple[Text, Figure] | None:
 def grid(found: Grid, target: Target) -> Iterator[Block]:
     names = [key_name(target.run, axis.path) for axis in found.axes]
     figure = _grid_figure(found, target, joined(names))
-    yield sentences(
-        Text(
-            "@tbl-ranges sums up a grid over the {names}, and @tbl-grid lists its points.",
-            names=joined(names),
-        ),
-        Text("@fig-grid draws it.") if figure else None,
-    )
+    opening = Text("@tbl-ranges and @tbl-grid cover a grid over the {names}.", names=joined(names))
+    yield sentences(opening, Text("@fig-grid draws it.") if figure else None)
     ranges = {path: found.range_of(path) for path in target.track}
     yield _bounds("ranges", say("The range of each result over the grid."), ranges, target)
     yield from [figure] if figure else []
@@ -183,28 +163,23 @@ def _grid_figure(found: Grid, target: Target, names: str) -> Figure | None:
     paths = [path for path in target.track if found.range_of(path)][:_CURVES_DRAWN]
     caption = Text("The results against the {names}.", names=names)
     if len(found.axes) == 1 and paths:
-        curves = [partial(value_plots.grid_curve, target=target, grid=found, path=path) for path in paths]
+        curves = [partial(value_plots.grid_curve, target, found, path) for path in paths]
         return Figure("grid", caption, caption, curves, 1.9)
     if len(found.axes) != 2:
         return None
-    if target.main_path and all(axis.numbers and len(axis.numbers) > 1 for axis in found.axes):
+    if target.main_path and found.is_surface:
         label = target.run.quantity(target.main_path).label
         caption = sentences(caption, Text("Grey lines join equal values of the {label}.", label=label))
-    return Figure("grid", caption, caption, partial(value_plots.grid_map, target=target, grid=found), 3)
+    return Figure("grid", caption, caption, partial(value_plots.grid_map, target, found), 3)
 
 
 def power_scaling(scaling: Scaling, target: Target) -> Iterator[Block]:
     slopes = scaling.prior, scaling.likelihood
-    reasons = [
-        Text("{reason}", reason=reason) for reason in dict.fromkeys(s.reason for s in slopes) if reason
-    ]
+    reasons = [Text("{why}", why=why) for why in dict.fromkeys(each.reason for each in slopes) if why]
     if all(each.reason for each in slopes):
         yield sentences(*reasons)
         return
-    yield sentences(
-        Text("@tbl-scaling raises the prior, or the likelihood, to a power γ, to give it more weight."),
-        *reasons,
-    )
+    yield sentences(Text("@tbl-scaling weights the prior, or the data, by a power γ."), *reasons)
     headings = say("Slope for the prior"), say("Slope for the data"), say("Precision from the prior")
     yield Table(
         "scaling",
@@ -226,7 +201,5 @@ def contamination(found: Contamination, target: Target) -> Iterator[Block]:
     if found.reason:
         yield Text("{reason}", reason=found.reason)
         return
-    yield Text(
-        "@tbl-contamination lets {share} of the prior be any distribution at all.", share=percent(found.share)
-    )
+    yield Text("@tbl-contamination lets {share} of the prior be anything.", share=percent(found.share))
     yield _bounds("contamination", say("Exact bounds under a partly wrong prior."), found.bounds, target)

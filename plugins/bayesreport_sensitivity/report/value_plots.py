@@ -45,7 +45,7 @@ def _curve(
         axes.axhline(threshold, color="0.3", linestyle="--", linewidth=0.8, label=say("Rule"))
 
 
-def sweep_curve(axes: "Axes", target: Target, sweep: Sweep) -> None:
+def sweep_curve(target: Target, sweep: Sweep, axes: "Axes") -> None:
     search = sweep.search
     scanned = sweep.close_up or sweep.scanned
     points = sorted(point for point in sweep.trials if scanned[0] <= point <= scanned[-1])
@@ -64,10 +64,8 @@ def sweep_curve(axes: "Axes", target: Target, sweep: Sweep) -> None:
         if not span.holds and sweep.is_clear:
             axes.axvspan(span.low - reach, span.high + reach, zorder=0, label=say("Rule not met"), **_FAILS)
     if search.stated is not None and low <= search.stated <= high:
-        axes.axvline(
-            search.stated, color="0.3", linestyle=":", linewidth=1, label=say("As stated"), clip_on=False
-        )
-    axes.set(xlim=(low - reach, high + reach), xlabel=within(search.label.removeprefix("the "), sweep.within))
+        axes.axvline(search.stated, color="0.3", ls=":", linewidth=1, label=say("As stated"), clip_on=False)
+    axes.set(xlim=(low - reach, high + reach), xlabel=within(search.label, sweep.within))
 
 
 def _positions(axes: "Axes", which: str, axis: Axis, target: Target) -> NDArray[np.float64]:
@@ -83,7 +81,7 @@ def _positions(axes: "Axes", which: str, axis: Axis, target: Target) -> NDArray[
     return np.array(axis.numbers, dtype=float)
 
 
-def grid_curve(axes: "Axes", target: Target, grid: Grid, path: str) -> None:
+def grid_curve(target: Target, grid: Grid, path: str, axes: "Axes") -> None:
     (axis,) = grid.axes
     x = _positions(axes, "x", axis, target)
     order = np.argsort(x)[:: max(len(x) // 1000, 1)]
@@ -93,15 +91,11 @@ def grid_curve(axes: "Axes", target: Target, grid: Grid, path: str) -> None:
     failing = np.array([trial.holds is False for trial in trials])
     if failing.any():
         heights = np.where(failing, _numbers(trials, path), np.nan)
-        style: dict[str, Any] = (
-            {"marker": "X", "markersize": 6, "linestyle": "none"}
-            if marker
-            else {"linestyle": "-", "linewidth": 3}
-        )
+        style: dict[str, Any] = {"marker": "X", "ls": "none"} if marker else {"ls": "-", "linewidth": 3}
         axes.plot(x[order], heights, color="C1", label=say("Rule not met"), **style)
 
 
-def grid_map(axes: "Axes", target: Target, grid: Grid) -> None:
+def grid_map(target: Target, grid: Grid, axes: "Axes") -> None:
     x, y = (_positions(axes, which, axis, target) for which, axis in zip("xy", grid.axes, strict=True))
     across, up = np.argsort(x), np.argsort(y)
 
@@ -110,28 +104,16 @@ def grid_map(axes: "Axes", target: Target, grid: Grid) -> None:
 
     fails = surface([trial.holds is False for trial in grid.trials])
     path, mesh = target.main_path, np.meshgrid(x[across], y[up])
-    if all(axis.numbers and len(axis.numbers) > 1 for axis in grid.axes):
-        if path:
-            _contours(axes, mesh, surface(_numbers(grid.trials, path)), shown(target, path, None).kind)
-        if fails.any():
-            _failing_region(axes, mesh, surface(_signed_margins(target, grid)))
-    if fails.size <= _DOTS_UP_TO or not all(axis.numbers and len(axis.numbers) > 1 for axis in grid.axes):
-        holds = say("Rule met" if target.run.claims else "Point tried")
-        for chosen, marker, colour, label in (
-            (fails == 0, "o", "C0", holds),
-            (fails == 1, "x", "C1", say("Rule not met")),
-        ):
-            if chosen.any():
-                points = (coordinate[chosen][:: max(fails.size // 2000, 1)] for coordinate in mesh)
-                axes.plot(
-                    *points,
-                    linestyle="none",
-                    marker=marker,
-                    markersize=3,
-                    color=colour,
-                    label=label,
-                    clip_on=False,
-                )
+    if grid.is_surface and path:
+        _contours(axes, mesh, surface(_numbers(grid.trials, path)), shown(target, path, None).kind)
+    if grid.is_surface and fails.any():
+        _failing_region(axes, mesh, surface(_signed_margins(target, grid)))
+    if fails.size <= _DOTS_UP_TO or not grid.is_surface:
+        labels = say("Rule met" if target.run.claims else "Point tried"), say("Rule not met")
+        for outcome in np.unique(fails).astype(int).tolist():
+            points = (coordinate[fails == outcome][:: max(fails.size // 2000, 1)] for coordinate in mesh)
+            style = f"{'ox'[outcome]}C{outcome}"
+            axes.plot(*points, style, linestyle="none", markersize=3, label=labels[outcome], clip_on=False)
 
 
 def _signed_margins(target: Target, grid: Grid) -> NDArray[np.float64]:
@@ -148,16 +130,8 @@ def _contours(axes: "Axes", mesh: Any, heights: NDArray[np.float64], kind: Any) 
     finite = heights[np.isfinite(heights)]
     if finite.size and np.ptp(finite) > 1e-9 * np.abs(finite).max():
         lines = axes.contour(*mesh, heights, levels=5, colors="0.45", linewidths=0.6, linestyles="-")
-        axes.clabel(
-            lines,
-            fmt=lambda level: str(
-                Value(
-                    float(f"{level:.6g}"),
-                    {"log10": kind, "chance": "percent", "percent": kind}.get(kind, "number"),
-                )
-            ),
-            fontsize=7.5,
-        )
+        kind = {"log10": kind, "chance": "percent", "percent": kind}.get(kind, "number")
+        axes.clabel(lines, fmt=lambda level: str(Value(float(f"{level:.6g}"), kind)), fontsize=7.5)
 
 
 def _failing_region(axes: "Axes", mesh: Any, margins: NDArray[np.float64]) -> None:
