@@ -4,12 +4,17 @@ import base64
 import io
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from bayesreport.base import limits
 from bayesreport.base.errors import InputError
+
+if TYPE_CHECKING:
+    import PIL.Image
 
 _SVG = "http://www.w3.org/2000/svg"
 _OF_COLOUR = ("transparency", "icc_profile")
@@ -89,6 +94,10 @@ def _raster(content: bytes, name: str) -> Image:
                 raise PIL.Image.DecompressionBombError
             kind = "jpeg" if image.format in ("JPEG", "MPO") else "png"
             upright, saved = ImageOps.exif_transpose(image), io.BytesIO()
+            if upright.mode == "CMYK":
+                upright = _in_rgb(upright)
+            elif upright.mode.startswith("I"):  # Grey in 16 bits, which a PDF would take for 8.
+                upright = upright.point(lambda grey: grey / 257).convert("L")
             colour = {key: upright.info[key] for key in _OF_COLOUR if key in upright.info}
             upright.info = {}
             upright.save(saved, kind, quality=92, **colour)
@@ -97,3 +106,17 @@ def _raster(content: bytes, name: str) -> Image:
         raise InputError(f"the image {name!r} is past the limit of {limits.IMAGE_PIXELS:,} pixels") from None
     except (OSError, SyntaxError, ValueError):
         raise InputError(f"{name!r} is not a whole PNG, JPEG, GIF, WebP or SVG image") from None
+
+
+def _in_rgb(image: "PIL.Image.Image") -> "PIL.Image.Image":
+    """An archival PDF has one colour space. The image's own profile, if sound, says what its inks show."""
+    from PIL import ImageCms
+
+    converted = None
+    if profile := image.info.pop("icc_profile", None):
+        with suppress(ImageCms.PyCMSError):
+            screen = ImageCms.createProfile("sRGB")
+            converted = ImageCms.profileToProfile(image, io.BytesIO(profile), screen, outputMode="RGB")
+    converted = converted or image.convert("RGB")
+    converted.info = {}  # The new profile holds the time of day.
+    return converted

@@ -1,4 +1,4 @@
-"""HTML to a tagged PDF with attachments. Nothing is fetched: WeasyPrint sees only what it is handed."""
+"""HTML to an archival, accessible PDF. Nothing is fetched: WeasyPrint sees only what it is handed."""
 
 import io
 import logging
@@ -12,8 +12,10 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import bayesreport_templates
+from bayesreport.base.carried import RESULTS
 from bayesreport.base.errors import ReportError
 from bayesreport.contract.hooks import hookimpl
+from bayesreport.formats import archival
 from bayesreport.formats.base import Format, FormatUnavailable, Opened
 from bayesreport.graphics.shaping import set_lines_whole
 
@@ -170,6 +172,11 @@ def _log_records() -> Iterator[list[logging.LogRecord]]:
         logger.removeHandler(handler)
 
 
+def _unfonted(records: Iterable[logging.LogRecord]) -> list[logging.LogRecord]:
+    """Those that tell of a character that no font has."""
+    return [record for record in records if record.getMessage().startswith(".notdef")]
+
+
 def render(page: str, attachments: Mapping[str, bytes], figures: Iterable[tuple[str, str]]) -> Pdf:
     """`figures` gives the anchor and SVG of each figure. They may still be on their way."""
     fonts, font_sheet = _fonts()
@@ -178,15 +185,26 @@ def render(page: str, attachments: Mapping[str, bytes], figures: Iterable[tuple[
 
     fetcher = _fetcher((f"figure:{anchor}", svg.encode()) for anchor, svg in figures)
     carried = [
-        Attachment(file_obj=io.BytesIO(content), name=name, created=_NO_DATE, modified=_NO_DATE)
+        Attachment(
+            file_obj=io.BytesIO(content),
+            name=name,
+            created=_NO_DATE,
+            modified=_NO_DATE,
+            relationship="Data" if name == RESULTS else "Source",
+        )
         for name, content in attachments.items()
     ]
     with _log_records() as records:
         try:
             document = HTML(string=page, url_fetcher=fetcher).render(
-                fonts, stylesheets=[font_sheet], pdf_tags=True
+                fonts, stylesheets=[font_sheet], pdf_variant=archival.VARIANT
             )
-            content = document.write_pdf(pdf_tags=True, attachments=carried)
+            archival.keep_outer_links(document)
+            content = document.write_pdf(
+                finisher=lambda _, pdf: archival.finish(pdf, conforms=not _unfonted(records)),
+                pdf_variant=archival.VARIANT,
+                attachments=carried,
+            )
         except FatalURLFetchingError as error:
             raise ReportError(
                 f"the PDF failed: {str(error)[:200]}; a report loads nothing from outside"
@@ -196,10 +214,13 @@ def render(page: str, attachments: Mapping[str, bytes], figures: Iterable[tuple[
     # A broken image is only logged, and would leave a hole in the page.
     if errors := [record.getMessage()[-300:] for record in records if record.levelno >= logging.ERROR]:
         raise ReportError(f"the PDF failed: {'; '.join(errors)}")
-    unfonted = [record for record in records if record.getMessage().startswith(".notdef")]
+    unfonted = _unfonted(records)
     characters = sorted({record.getMessage().split('"', 1)[1][0] for record in unfonted})
     warnings = [f"PDF: {record.getMessage()}" for record in records if record not in unfonted]
     if characters:
         listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in characters[:30])
-        warnings.append(f"no font on this system has {listed}; install one that does, such as Noto")
+        warnings.append(
+            f"no font on this system has {listed}, so the PDF is neither PDF/A nor PDF/UA; "
+            "install one that does, such as Noto"
+        )
     return Pdf(content, tuple(dict.fromkeys(warnings)))

@@ -137,7 +137,7 @@ def _grids(columns: Sequence[_Column], skipped: dict[int, int], anchor: str | No
             Markup(
                 f'<table class="needs-{needs}{" dense" * dense}"{named} '
                 f'style="width:{sum(shared):.2f}em;--width:{sum(shared):.2f}em">\n'
-                f"<thead><tr>{headings}</tr></thead>\n<tbody>\n{''.join(rows)}</tbody>\n</table>"
+                f"<thead><tr>{headings}</tr></thead>\n<tbody>{''.join(rows)}</tbody>\n</table>"
             ),
             len(rows),
         )
