@@ -1,4 +1,3 @@
-import dataclasses
 import re
 import shutil
 from fractions import Fraction
@@ -9,17 +8,21 @@ import pytest
 from pypdf import PdfReader
 
 import bayesreport
+from bayesreport.contract.analysis import ABILITIES
 
 PROJECT = Path(__file__).parent.parent
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
 TUTORIAL = PROJECT / "docs/writing-a-plugin.md"
+EXTENDING = PROJECT / "docs/extending.md"
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page != TUTORIAL], ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page not in (TUTORIAL, EXTENDING)], ids=lambda page: page.stem
+)
 def test_specs_and_scripts_run_and_links_lead_somewhere(desk, page):
     shutil.copytree(PROJECT / "specs", "specs")
     for text in blocks(page, "yaml"):
@@ -57,9 +60,26 @@ def test_the_template_examples(desk):
     assert all(words in text for words in ("ECHO", "Findings", "Approved by"))
 
 
-def test_every_optional_ability_is_documented():
-    optional = [
-        field.name for field in dataclasses.fields(bayesreport.Analysis) if "Callable" in str(field.type)
-    ]
-    assert len(optional) > 1
-    assert all(f"`{name}`" in TUTORIAL.read_text("utf-8") for name in optional)
+def test_the_example_of_a_check_and_of_every_ability(desk):
+    code = blocks(EXTENDING, "python")[0]
+    assert all(f"{name}={name}" in code for name in ABILITIES)
+    desk.write("mine/mean.py", code)
+    mean = {"id": "m", "plugin": "mean", "prior_sd": 1, "data": [1, 2, 0], "claim": "positive > 0.9"}
+    study = {"plugin": "sensitivity", "target": "m"}
+    asked = {"id": "b", **study, "power_scaling": True, "contamination": 0.1}
+    spec = {"title": "T", "analyses": [mean, {"id": "a", **study}, asked]}
+    bayesreport.check_plugin("mean", spec, "mine")
+    results = bayesreport.run(spec, plugins_dir="mine")
+    assert results["a.scenarios.Wider.tracked.mean"] == pytest.approx(3 / (3 + 1 / 16))
+    assert results["b.power_scaling.prior.mean"] == pytest.approx(-3 / 16, rel=1e-3)
+    low, high = results["b.contamination.bounds.positive"]
+    assert low < results["m.positive"] < high
+    overrides = {"m.prior_sd": 0.05, "m.data": [3, 3, 3]}
+    assert bayesreport.run(spec, plugins_dir="mine", overrides=overrides).analyses["m"].verdict == "undecided"
+
+
+def test_the_example_of_a_format(desk):
+    desk.write("mine/txt.py", blocks(EXTENDING, "python")[1])
+    (file,) = bayesreport.build(desk.echo(x=3, claim="x > 2"), formats="txt", plugins_dir="mine").files
+    assert file.name == "report.txt"
+    assert all(words in file.read_text("utf-8") for words in ("The claim holds.", "It is 3.", "1. A line."))

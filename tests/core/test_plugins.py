@@ -105,3 +105,33 @@ def test_every_example_fits_the_schema_and_a_misspelt_key_does_not(desk):
     assert validator.is_valid(yaml.safe_load(desk.coin))
     for old, new in (("test:", "tset:"), ("trials:", "trails:"), ("uniform", "flat"), ("conjugate-", "")):
         assert not validator.is_valid(yaml.safe_load(desk.coin.replace(old, new)))
+
+
+def test_a_plugin_brings_templates_and_a_catalogue(desk):
+    hooks = "".join(
+        f"\n@br.hookimpl\ndef bayesreport_{kind}():\n    return os.path.dirname(__file__)\n"
+        for kind in ("templates", "catalogues")
+    )
+    desk.write("mine/echo.py", Path("mine/echo.py").read_text() + hooks)
+    desk.write("mine/slip.html.j2", "{{ report.conclusions[0].sentences | join }}")
+    assert desk.command("new", "catalogue", "mine/de.po", "mine").returncode == 0
+    empty = 'msgid "It is {x}. {names}"\nmsgstr ""'
+    desk.write("mine/de.po", Path("mine/de.po").read_text().replace(empty, empty[:-1] + 'Es ist {x}."'))
+    spec = desk.echo({"template": "slip", "language": "de"}, x=1234.5)
+    (file,) = bayesreport.build(spec, formats="html", plugins_dir="mine").files
+    assert file.read_text("utf-8").startswith("Es ist 1.234.")
+
+
+def test_a_context_for_tests_reads_files_beside_the_spec(desk):
+    desk.write("data/a.csv", "n\n3\n4\n")
+    context = bayesreport.make_context("data", ["x > 1"])
+    assert context.file("a.csv") == b"n\n3\n4\n"
+    assert list(context.table(bayesreport.TableSource(file="a.csv")).counts("n", ())) == [3, 4]
+    assert context.claims[0].threshold == 1
+
+
+def test_a_file_that_a_plugin_reads_is_hashed(desk):
+    code = Path("mine/echo.py").read_text().replace("    def draw", "    context.file('a.txt')\n    def draw")
+    desk.write("mine/echo.py", code)
+    desk.write("a.txt", "")
+    assert bayesreport.run(desk.echo(), plugins_dir="mine").provenance["data"]["a.txt"].startswith("e3b0c442")

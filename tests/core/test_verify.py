@@ -10,6 +10,8 @@ import bayesreport
 from bayesreport.building.verification import compare
 
 CLAIM = "    claim: test.prob_above > 0.95\n"
+# The stored reports in which a later fix changes an analysis, which verify must then name.
+CHANGED = {"trial-plan-0.1.0.json": "checks"}
 ROWS = "patient,result\nQuillfeather,yes\nb,no\nc,yes\n"
 
 
@@ -161,11 +163,14 @@ def test_other_files_are_refused(desk, name, text, expected):
 
 
 @pytest.mark.parametrize(
-    "report", sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda file: file.name
+    "report", sorted((Path(__file__).parent / "stored").glob("*.*")), ids=lambda file: file.name
 )
 def test_reports_of_every_release_still_verify(report):
     """If only wording or tables differ, raise the version: those are compared within one version alone."""
-    assert compare(report, None, ()).differences == []
+    comparison = compare(report, None, ())
+    changed = CHANGED.get(report.name)
+    assert {difference.partition(".")[0] for difference in comparison.differences} == ({changed} - {None})
+    assert any(note.startswith("Since ") for note in comparison.notes) == bool(changed)
 
 
 @pytest.mark.parametrize("address", ["/", "/2"])
