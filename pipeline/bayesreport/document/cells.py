@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from bayesreport.contract.blocks import Column, Table
+from bayesreport.text.messages import Text
 from bayesreport.text.numbers import pasteable, show
 
 
@@ -17,7 +18,7 @@ def _cell(raw: Any, column: Column) -> str:
     if getattr(raw, "raw", raw) is None:
         return "–"
     text = show(raw, column.kind, column.uncertainty)
-    return text if column.kind == "text" else pasteable(text)
+    return text if isinstance(raw, str | Text) and column.kind == "text" else pasteable(text)
 
 
 def kept(table: Table) -> list[int]:
