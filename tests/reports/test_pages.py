@@ -3,17 +3,14 @@ import http.server
 import math
 import os
 import threading
-import unicodedata
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
-import ziamath
 from PIL import Image
 from pypdf import PdfReader
 
 import bayesreport
-from bayesreport.graphics import maths
 
 MARKUP = [
     "<script>alert(1)</script>",
@@ -68,7 +65,9 @@ def test_markdown_maths_images_and_references(desk, view):
         " .", "."
     )
     images = page.evaluate("[...document.images].filter(image => image.naturalWidth).map(image => image.alt)")
-    assert images == ["Logo", r"\theta = \text{2}", r"\frac{1}{2}", "The rig"]
+    assert images == ["Logo", "The rig"]
+    formulas = [formula.get_attribute("aria-label") for formula in page.locator(".maths").all()]
+    assert formulas == [r"\theta = \text{2}", r"\frac{1}{2}"]
 
 
 @pytest.mark.parametrize(
@@ -172,17 +171,3 @@ def test_exported_tables_hold_a_bayes_factor_and_not_its_logarithm(desk):
     for successes, trials in ((9, 12), (9000, 10_000)):
         exact = Fraction(2**trials, (trials + 1) * math.comb(trials, successes))
         assert float(exported(successes, trials) / exact) == pytest.approx(1)
-
-
-@pytest.mark.parametrize(
-    ("latex", "printed"),
-    [
-        (r"\text{50\% < a\_b \& \{c\}}", "50% < a_b & {c}"),
-        (maths.literal("< 0.01% & \\x{}#"), "< 0.01% & \\x{}#"),
-        (r"\begin{pmatrix}1&2\end{pmatrix}^{3}", "(12)3"),
-        (r"\begin{aligned}a&=b\end{aligned}", "𝑎=𝑏"),
-    ],
-)
-def test_latex_that_ziamath_needs_respelled(latex, printed):
-    glyphs = "".join(ziamath.Latex(maths._respelled(latex)).mathml.itertext())
-    assert unicodedata.normalize("NFKC", glyphs) == unicodedata.normalize("NFKC", printed)

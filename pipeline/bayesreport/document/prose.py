@@ -20,6 +20,7 @@ from bayesreport.text.messages import Text
 # Private-use characters stand for a slot, and for a bar within a cell, while the Markdown is parsed.
 _SLOT = re.compile("\U000f0000(\\d+)\U000f0001")
 _BAR = "\U000f0002"
+_PLAINLY_LATEX = re.compile(r"\$([a-zA-Z]|[a-zA-Z]?[\\^_][^$\n]*(?<![\s\\]))\$")
 _REFERENCE = re.compile(r"(?<!\w)@((?:sec|fig|tbl|eq)(?:-\w+)+)")
 _FORMULA_OR_CODE = re.compile(r"\$(?=\S)[^$]*(?<=\S)\$(?!\d)|`[^`]*`")
 
@@ -48,6 +49,16 @@ class Prose:
         return "".join(map(text, self.walk())).strip()
 
 
+def _beside_digit_rule(state: StateInline, silent: bool) -> bool:
+    """A formula may touch a digit, as in 2$\\sigma$, if it could not be part of a price."""
+    if not (found := _PLAINLY_LATEX.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("math_inline", "math", 0).content = found[1]
+    state.pos = found.end()
+    return True
+
+
 def _reference_rule(state: StateInline, silent: bool) -> bool:
     if state.src[state.pos] != "@" or not (found := _REFERENCE.match(state.src, state.pos, state.posMax)):
         return False
@@ -63,6 +74,7 @@ def parser() -> MarkdownIt:
     made.enable(["table", "strikethrough", "smartquotes"])
     # The two options keep "$5 and $10" out of the maths.
     made.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, double_inline=True)
+    made.inline.ruler.after("math_inline", "math_beside_digit", _beside_digit_rule)
     made.inline.ruler.push("reference", _reference_rule)
     return made
 

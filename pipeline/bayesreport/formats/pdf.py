@@ -118,7 +118,7 @@ def warm_up() -> None:
             _fonts()
         os.environ["PATH"] = path
     _fonts()
-    import ziamath  # noqa: F401
+    import bayesreport.graphics.latex.outlines  # noqa: F401
 
 
 @cache

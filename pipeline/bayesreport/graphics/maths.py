@@ -1,11 +1,12 @@
-"""LaTeX as an image that sits on the baseline. WeasyPrint has no MathML, so formulas are drawn as SVG."""
+"""LaTeX as a picture that sits on the baseline. WeasyPrint has no MathML, so formulas are drawn as SVG."""
 
 import base64
+import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from xml.etree import ElementTree
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -13,18 +14,16 @@ from bayesreport.base import limits
 from bayesreport.base.errors import InputError, excerpt
 from bayesreport.base.processes import Worker
 
-_EM = 24
 # The maths font is smaller to the eye than the text font at the same size.
-_SCALE = 1.06 / _EM
-_SPECIAL_IN_TEXT = re.compile(r"\\[%&#$_{}]|[<>]|\\textbackslash ")
-# Valid LaTeX that ziamath fails on or sets badly, and a spelling of it that works.
-_RESPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
-    r"\\sim(?![a-zA-Z])": "∼",
-    r"\\begin\{(\w?matrix)\}(?:(?!\\begin).)*?\\end\{\1\}(?=\s*[_^])": r"{\g<0>}",
-    r"(\\begin|\\end)\{aligned\}": r"\1{align*}",
-    # What stands in \text goes into XML as it is, escapes and all.
-    r"\\text\w*\{(?:\\.|[^{}\\])*\}": lambda text: _SPECIAL_IN_TEXT.sub(_entity, text[0]),
-}
+_ENLARGED = 1.06
+_NAMED_IN_TEXT = {"\\": "textbackslash ", "~": "textasciitilde ", "^": "textasciicircum "}
+
+
+class Typeset(NamedTuple):
+    """HTML for each medium. On a screen it takes the colour of the text, and may break at wide spaces."""
+
+    print: Markup
+    screen: Markup
 
 
 class Typesetter:
@@ -32,18 +31,19 @@ class Typesetter:
 
     def __init__(self, worker: Worker | None = None, displayed: Sequence[str] = ()) -> None:
         self._worker = worker
-        self._done: dict[tuple[str, bool], Markup] = {}
+        self._done: dict[tuple[str, bool], Typeset] = {}
         self._is_awaited = bool(worker and displayed)
         if worker and displayed:
             worker.start(_typeset_valid, list(dict.fromkeys(displayed)))
 
-    def __call__(self, latex: str, inline: bool) -> Markup:
+    def __call__(self, latex: str, inline: bool, medium: str = "print") -> Markup:
         self.wait()
         if (latex, inline) not in self._done:
             worker = self._worker
             made = worker.call(typeset, latex, inline) if worker and worker.ready else typeset(latex, inline)
             self._done[latex, inline] = made
-        return self._done[latex, inline]
+        made = self._done[latex, inline]
+        return made.screen if medium == "screen" else made.print
 
     def wait(self) -> None:
         """Return when the worker is free for other work."""
@@ -54,21 +54,11 @@ class Typesetter:
 
 def literal(text: str) -> str:
     """LaTeX that prints the text as it is."""
-    escaped = re.sub(r"[%&#$_{}\\]", lambda found: "\\" + found[0].replace("\\", "textbackslash "), text)
+    escaped = re.sub(r"[%&#$_{}\\~^]", lambda found: "\\" + _NAMED_IN_TEXT.get(found[0], found[0]), text)
     return f"\\text{{{escaped}}}"
 
 
-def _entity(special: re.Match[str]) -> str:
-    return f"&#{ord(special[0][-1] if len(special[0]) <= 2 else special[0][0])};"
-
-
-def _respelled(latex: str) -> str:
-    for pattern, spelling in _RESPELLINGS.items():
-        latex = re.sub(pattern, spelling, latex, flags=re.DOTALL)
-    return latex
-
-
-def _typeset_valid(displayed: Sequence[str]) -> dict[str, Markup]:
+def _typeset_valid(displayed: Sequence[str]) -> dict[str, Typeset]:
     done = {}
     for latex in displayed:
         with suppress(InputError):  # It is raised again when the formula is asked for, where it has a place.
@@ -77,33 +67,39 @@ def _typeset_valid(displayed: Sequence[str]) -> dict[str, Markup]:
 
 
 @lru_cache(maxsize=512)
-def typeset(latex: str, inline: bool) -> Markup:
-    from ziamath.config import config
-    from ziamath.zmath import Latex
+def typeset(latex: str, inline: bool) -> Typeset:
+    from bayesreport.graphics.latex.outlines import EM, Piece, pieces
+    from bayesreport.graphics.latex.tokens import Fault
 
     if len(latex) > limits.FORMULA_CHARACTERS:
         raise InputError(f"a formula is past the limit of {limits.FORMULA_CHARACTERS:,} characters")
-    if macro := re.search(r"\\((re)?new(command|environment)|def)\b", latex):
-        raise InputError(f"{macro[0]} is not available in formulas; write the formula out")
-    config.svg2 = False  # Plain paths, which WeasyPrint draws much faster than symbols.
-    config.precision = 2
     try:
-        formula = Latex(_respelled(latex), size=_EM, inline=inline)
-        svg = formula.svgxml()
-    except Exception as error:
-        raise InputError(
-            f"the formula {excerpt(latex)} is not valid LaTeX ({type(error).__name__})"
-        ) from None
-    if unknown := re.search(r">(\\[a-zA-Z]+)<", formula.mathmlstr()):
-        raise InputError(f"the formula {excerpt(latex)} has the unknown command {unknown[1]}")
-    if lacking := [letter for letter in latex if letter.isalpha() and not formula.font.glyphindex(letter)]:
-        raise InputError(f"the font of formulas has no {lacking[0]!r}; write it outside the dollar signs")
-    _, top, width, height = map(float, svg.attrib["viewBox"].split())
-    return Markup(
-        '<img class="maths" alt="{}" src="{}" style="width:{:.3f}em;vertical-align:{:.3f}em">'
-    ).format(
-        latex,
-        "data:image/svg+xml;base64," + base64.b64encode(ElementTree.tostring(svg)).decode(),
-        width * _SCALE,
-        -(top + height) * _SCALE,
+        parts = pieces(latex, inline) or [Piece("", 1, -1, 0)]
+    except Fault as fault:
+        raise InputError(f"the formula {excerpt(latex)} {fault}") from None
+
+    def box(piece: Piece) -> str:
+        return (
+            f'viewBox="0 {piece.top:.1f} {piece.width:.1f} {piece.bottom - piece.top:.1f}" overflow="visible"'
+        )
+
+    def size(piece: Piece) -> str:
+        scale = _ENLARGED / EM
+        return f"width:{piece.width * scale:.3f}em;vertical-align:{-piece.bottom * scale:.3f}em"
+
+    *starts, width = itertools.accumulate((part.width for part in parts), initial=0)
+    shapes = (
+        f'<g transform="translate({x:.1f})">{part.shapes}</g>' for x, part in zip(starts, parts, strict=True)
+    )
+    whole = Piece("".join(shapes), width, min(part.top for part in parts), max(part.bottom for part in parts))
+    image = f'<svg xmlns="http://www.w3.org/2000/svg" {box(whole)}>{whole.shapes}</svg>'
+    source = "data:image/svg+xml;base64," + base64.b64encode(image.encode()).decode()
+    style = "display:inline-block;height:auto;max-width:100%"
+    drawn = "".join(
+        f'<svg aria-hidden="true" {box(part)} style="{style};{size(part)}">{part.shapes}</svg>'
+        for part in parts
+    )
+    return Typeset(
+        Markup('<img class="maths" alt="{}" src="{}" style="{}">').format(latex, source, size(whole)),
+        Markup('<span class="maths" role="img" aria-label="{}">{}</span>').format(latex, Markup(drawn)),
     )

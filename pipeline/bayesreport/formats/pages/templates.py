@@ -62,7 +62,7 @@ def render(report: Report, suffix: str, medium: str, picture: Callable[[model.Pl
         report.memory[key] = _environment(report.template_folders)
 
     def formula(latex: str, inline: bool) -> Markup:
-        return report.typeset(latex, inline)
+        return report.typeset(latex, inline, medium)
 
     variables = {
         "report": _view(report.document, formula, {}),
