@@ -7,7 +7,7 @@ from bayesreport import Context, InputError, Problem, Run, Scenario
 from bayesreport_sensitivity.trials import Target, Trial, blamed_on
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tried:
     """`within` is the analysis whose keys were changed, if that is one that the target draws on."""
 

@@ -31,6 +31,7 @@ def test_page_one_of_the_mouse(analyse, mouse):
         ("posterior.b > 0.05", "“b” cannot be ruled out"),
         ("posterior.b < 0.5", "“b” is less likely than not"),
         ("log10_posterior.b < -2", "“b” cannot be ruled out"),
+        ("log10_bayes_factor.a > 1", "The evidence for “a” falls short"),
         ("most_probable == b", "The most probable hypothesis is “a”"),
     ],
 )

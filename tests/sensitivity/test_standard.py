@@ -96,7 +96,10 @@ def test_page_one_gives_the_nearest_change_and_one_of_another_kind(study, target
 
 
 def test_nothing_overturns(study):
-    assert study(mean(0, 1, 0, 1, claim="mean < 99")).findings[0].startswith("None of the changes")
+    assert (
+        study(mean(0, 1, 0, 1, claim="mean < 99")).findings[0]
+        == "The verdict is the same at every value tried for the mean seen and prior mean."
+    )
 
 
 def test_a_plugin_with_no_abilities_gets_a_sentence_with_no_path(study):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bayesreport import Answer, Assumption, Claim, Finding, Observation, Plural, Text, message, sentences
+from bayesreport import Answer, Assumption, Claim, Finding, Observation, Text, message, sentences
 from bayesreport.kit.wording import apart, joined, listed
 from bayesreport_discrete_hypothesis.checks import supports
 from bayesreport_discrete_hypothesis.maths.belief import probability_of
@@ -37,11 +37,15 @@ def conclusion(study: Study, claim: Claim, holds: bool) -> Text | None:
         return _best_action(study)
     if claim.path == "most_probable":
         return _leader(study)
-    members = study.event(claim.path)
+    (kind, _, name), members = claim.path.partition("."), study.event(claim.path)
+    if kind == "log10_bayes_factor" and claim.operator[0] == ">" and claim.threshold >= 0:
+        return Text(
+            "The evidence favours “{name}”." if holds else "The evidence for “{name}” falls short.", name=name
+        )
     if members is None or claim.operator in ("==", "!="):
         return None
-    name, p = claim.path.partition(".")[2], probability_of(members, study.belief.log_posterior)
-    bar = 10 ** min(claim.threshold, 0) if claim.path.startswith("log10_") else claim.threshold
+    p = probability_of(members, study.belief.log_posterior)
+    bar = 10 ** min(claim.threshold, 0) if kind == "log10_posterior" else claim.threshold
     upward = claim.operator[0] == ">"
     is_over, is_high = holds == upward, bar > 0.5 or (bar == 0.5 and upward)
     strength = "high" if is_high else "low"
@@ -55,10 +59,8 @@ def blocks(study: Study, claims: Sequence[Claim]) -> Iterator[Finding]:
     yield Answer(_best_action(study) if keys.loss else _leader(study))
     if len(study.scores) > _FEW or any(step.likelihood and not step.name for step in keys.evidence):
         count = sum(step.times for step in keys.evidence)
-        forms = Plural(
-            "There is {count:count} piece of evidence.", "There are {count:count} pieces of evidence.", count
-        )
-        yield Observation(forms, count=count)
+        if count > 1:
+            yield Observation("There are {count:count} pieces of evidence.", count=count)
     elif study.scores:
         steps = joined(seen(study, index) for index in range(len(study.scores)))
         yield Observation("The evidence is {steps}.", steps=steps)

@@ -68,7 +68,12 @@ def _data(evidence: Evidence) -> str | None:
             )
         case Normal(values=values):
             count, error = len(values), evidence.sd_under(next(iter(evidence.mean))) / len(values) ** 0.5
-            mean = as_typed(values[0]) if count == 1 else Value(fmean(values), uncertainty=error)
+            centre = fmean(values)
+            mean = (
+                as_typed(values[0])
+                if count == 1
+                else Value(centre, uncertainty=max(error, abs(centre) * 1e-12))
+            )
             forms = Plural(
                 "a measurement of {mean}", "{count:count} measurements with a mean of {mean}", count
             )

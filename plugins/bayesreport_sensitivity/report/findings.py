@@ -54,19 +54,23 @@ def _standard(study: Study) -> Iterator[Text]:
     overturning = [tried for tried in study.scenarios if target.overturns(tried.trial)]
     upsets = [upset for sweep in study.sweeps for upset in nearest.of_sweep(sweep, target)]
     closest = min([*upsets, *map(nearest.of_scenario, overturning)], key=attrgetter("distance"), default=None)
-    if not closest and not (all(sweep.is_clear for sweep in study.sweeps) and target.agrees(study.trials)):
-        yield Text(_OPEN)
+    if not closest:
+        is_clear = all(sweep.is_clear for sweep in study.sweeps) and target.agrees(study.trials)
+        unmoved = Text(
+            "The verdict is the same at every value tried for the {labels}."
+            if study.sweeps
+            else "The verdict is the same under the other assumptions tried.",
+            labels=joined((sweep.search.label for sweep in study.sweeps), 3),
+        )
+        yield unmoved if is_clear else Text(_OPEN)
         return
-    yield (
-        closest.sentence if closest else Text("None of the changes that were tried would alter the verdict.")
-    )
+    yield closest.sentence
     # A scenario that changes nothing must not seem to speak for others of its kind that do.
-    told = {closest.subject} if closest else set()
-    shaken = told | {nearest.subject(tried.scenario) for tried in overturning}
+    shaken = {closest.subject, *(nearest.subject(tried.scenario) for tried in overturning)}
     worded = [
         (tried, nearest.subject(tried.scenario)) for tried in study.scenarios if tried.scenario.sentence
     ]
-    warnings = [tried for tried, subject in worded if subject not in told and target.overturns(tried.trial)]
+    warnings = [tried for tried, subject in worded if subject != closest.subject and tried in overturning]
     comforts = [tried for tried, subject in worded if subject not in shaken and target.agrees([tried.trial])]
     for tried in (warnings or comforts)[:1]:
         yield nearest.of_scenario(tried, changes=bool(warnings)).sentence

@@ -80,6 +80,8 @@ def slots(sweep: Sweep, low: float, high: float) -> dict[str, Any]:
 def _sentence(sweep: Sweep, span: Span, holds: bool) -> Text:
     search, upward, downward = sweep.search, span is sweep.spans[-1], span is sweep.spans[0]
     edge = span.low if upward else span.high
+    if search.stated is not None and math.isclose(edge, search.stated, rel_tol=1e-9) and not search.whole:
+        edge = search.stated  # The stated result is on the threshold itself.
     if upward != downward and search.sentence:
         return search.sentence(edge, upward, holds)
     if upward != downward and search.condition:

@@ -1,7 +1,7 @@
 """The text, tables and figures of each kind of check."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -34,12 +34,14 @@ def _results(target: Target) -> list[Column]:
     return [*columns, Column(say("Rule"), "text")] if target.run.claims else columns
 
 
-def _cells(target: Target, trial: Trial, raw: bool = False) -> list[Any]:
-    values = [(path, trial.values[path]) for path in target.track]
-    cells = [value if raw or value is None else shown(target, path, value) for path, value in values]
-    if trial.errors and not target.is_clear(trial):
-        return [*cells, say("too close to call")]
-    return [*cells, say("met" if trial.holds else "not met")] if trial.outcomes else cells
+def _cells(target: Target, trials: Sequence[Trial]) -> Iterator[list[Any]]:
+    """A great many rows stay raw, since choosing the digits of each cell would cost more than the grid."""
+    raw, outcomes = len(trials) > 1000, {True: [say("met")], False: [say("not met")], None: []}
+    for trial in trials:
+        values = [(path, trial.values[path]) for path in target.track]
+        cells = [value if raw or value is None else shown(target, path, value) for path, value in values]
+        is_close = trial.errors and not target.is_clear(trial)
+        yield cells + ([say("too close to call")] if is_close else outcomes[trial.holds])
 
 
 def sweeps(found: list[Sweep], target: Target) -> Iterator[Block]:
@@ -85,7 +87,7 @@ def scenarios(study: Study) -> Iterator[Block]:
     names += [within(t.scenario.label, t.within) if study.is_standard else t.name for t in study.scenarios]
     trials = [target.base, *(tried.trial for tried in study.scenarios)]
     columns = [Column(say("Scenario"), "text"), *_results(target)]
-    rows = [[name, *_cells(target, trial)] for name, trial in zip(names, trials, strict=True)]
+    rows = [[name, *cells] for name, cells in zip(names, _cells(target, trials), strict=True)]
     if not study.is_standard:
         columns.insert(1, Column(say("Change"), "text"))
         changes = [settings(target.run, tried.scenario.overrides) for tried in study.scenarios]
@@ -129,19 +131,13 @@ def grid(found: Grid, target: Target) -> Iterator[Block]:
     ranges = {path: found.range_of(path) for path in target.track}
     yield _bounds("ranges", say("The range of each result over the grid."), ranges, target)
     yield from [figure] if figure else []
-    axes = [
-        [Value(number, key_kind(target.run, axis.path)) for number in axis.numbers]
-        if axis.numbers
-        else list(map(setting, axis.values))
-        for axis in found.axes
-    ]
+    axes = [axis.numbers or list(map(setting, axis.values)) for axis in found.axes]
     keys = [
-        Column(capitalised(name), "number" if axis.numbers else "text")
+        Column(capitalised(name), key_kind(target.run, axis.path) if axis.numbers else "text")
         for name, axis in zip(names, found.axes, strict=True)
     ]
-    # A great many rows stay raw, since choosing the digits of each cell would cost more than the grid.
-    cells = partial(_cells, target, raw=len(found.trials) > 1000)
-    rows = [[*at, *cells(trial)] for at, trial in zip(itertools.product(*axes), found.trials, strict=True)]
+    points = zip(itertools.product(*axes), _cells(target, found.trials), strict=True)
+    rows = [[*at, *cells] for at, cells in points]
     caption = say("The results at each point of the grid.")
     yield Table("grid", caption, [*keys, *_results(target)], rows, 15 if len(rows) <= 15 else 6)
 
