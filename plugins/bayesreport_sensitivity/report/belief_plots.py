@@ -47,6 +47,9 @@ def _draw(axes: "Axes", curves: list[Density], in_view: list[Density], belief: D
     chances = {curve.label: _by_name(curve) for curve in curves}
     series = [plots.Estimates(label, [each[name] for name in names]) for label, each in chances.items()]
     plots.intervals(axes, names, series, say("Probability"), percent=True)
+    axes.set_xlim(left=0)
+    for between in np.arange(len(names) - 1) + 0.5:
+        axes.axhline(between, color="0.85", linewidth=0.5)
 
 
 def _by_name(curve: Density) -> Counter[str]:

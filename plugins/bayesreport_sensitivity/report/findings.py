@@ -26,7 +26,7 @@ _DIAGNOSES: dict[Reading, str] = {
 
 
 class _Said(NamedTuple):
-    """What one method found. Page one takes all that warn, and the first that does not."""
+    """What one method found. Page one takes all that warn and, if there is room, one that does not."""
 
     sentence: Text
     warns: bool
@@ -45,8 +45,9 @@ def findings(study: Study) -> Iterator[Finding]:
         said += [_grid(study.grid, target)] if study.grid else []
     said += [_contamination(study.contamination, target)] if study.contamination else []
     said += [_scaling(study.scaling, target)] if study.scaling else []
-    yield from (Finding(each.sentence) for each in said if each.warns)
-    yield from [Finding(each.sentence) for each in said if not each.warns][:1]
+    said.sort(key=attrgetter("warns"), reverse=True)
+    warnings = sum(each.warns for each in said)
+    yield from (Finding(each.sentence) for each in said[: warnings + (warnings < 2)])
 
 
 def _standard(study: Study) -> Iterator[Text]:

@@ -131,7 +131,7 @@ def grid(found: Grid, target: Target) -> Iterator[Block]:
     ranges = {path: found.range_of(path) for path in target.track}
     yield _bounds("ranges", say("The range of each result over the grid."), ranges, target)
     yield from [figure] if figure else []
-    axes = [axis.numbers or list(map(setting, axis.values)) for axis in found.axes]
+    axes: list[Any] = [axis.numbers or [setting(value) for value in axis.values] for axis in found.axes]
     keys = [
         Column(capitalised(name), key_kind(target.run, axis.path) if axis.numbers else "text")
         for name, axis in zip(names, found.axes, strict=True)
