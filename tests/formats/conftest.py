@@ -58,6 +58,26 @@ $$\\sum_{i=1}^n \\frac{x_i}{n}$$
 ![Inks](inks.jpg) ![Grey](grey.png) ![Few colours](few.gif) ![Drawn](logo.svg)
 """
 
+NOTES = """
+## A heading with a note[^heading]
+
+**Bold[^long]** and again[^long], and a short one.^[In line, with a [link](https://example.org).]
+
+| Head[^head] |
+|---|
+| Cell[^cell] |
+
+- An item[^item]
+
+[^heading]: Of a heading.
+[^long]: First paragraph, with $\\alpha$ and *stress*.
+
+    Second paragraph, which refers to @tbl-names.
+[^head]: Of a table's head.
+[^cell]: Of a cell.
+[^item]: Of an item.
+"""
+
 
 @pytest.fixture
 def make(desk):
@@ -90,7 +110,13 @@ def awkward(desk):
         f'<image width="30" height="30" href="data:image/jpeg;base64,{embedded}"/>'
         "</svg>",
     )
-    return {"text": PROSE, "rationale": "## Why\n\n- One\n- Two", "names": NAMES, "x": 2, "claim": "x > 1"}
+    return {
+        "text": PROSE + NOTES,
+        "rationale": "## Why\n\n- One\n- Two",
+        "names": NAMES,
+        "x": 2,
+        "claim": "x > 1",
+    }
 
 
 @pytest.fixture

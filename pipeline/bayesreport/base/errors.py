@@ -18,12 +18,13 @@ class Problem:
     """One thing wrong with the input.
 
     `at` leads to the key at fault. `position` is `FILE:LINE:COLUMN`; the core derives it from `at`
-    unless it is given, as it is for a cell of a data file.
+    unless it is given, as it is for a cell of a data file. A `quote` from the key's text narrows it down.
     """
 
     message: str
     at: KeyPath = ()
     position: str | None = None
+    quote: str = ""
 
     @property
     def line(self) -> str:

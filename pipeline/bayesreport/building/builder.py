@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -73,10 +73,14 @@ class Builder:
             with gathering(problems, spec.source, (), "plan"):
                 content = library.content(spec.keys.plan, ())
                 plan = reopening.as_plan(spec.keys.plan, content, row, self.registry)
+        bibliography = None
+        if spec.keys.bibliography:
+            with gathering(problems, spec.source, (), "bibliography"):
+                bibliography = library.content(spec.keys.bibliography, ())
         if problems:
             raise InputError([*spec.problems, *problems])
         with speaking(self.language(spec)):
-            return collect(spec, self.registry, library, plan)
+            return replace(collect(spec, self.registry, library, plan), bibliography=bibliography)
 
     def language(self, spec: Spec) -> Language:
         key = spec.keys.language, tuple(self.registry.resources("bayesreport_catalogues"))

@@ -90,6 +90,8 @@ class Results:
     spec: Spec
     subtitle: str | None = None
     summary: Text | None = None
+    bibliography: bytes | None = None
+    """The content of the spec's BibTeX file."""
     files: Sequence[Path] = ()
     """What `build` wrote."""
     reports: Mapping[str, Outcome] = field(default_factory=dict)
@@ -101,9 +103,9 @@ class Results:
 
     @property
     def has_typed_text(self) -> bool:
-        """Whether the spec has Markdown or a logo."""
+        """Whether the spec has Markdown, a logo or a bibliography."""
         typed = (analysis.text or analysis.rationale for analysis in self.analyses.values())
-        return bool(self.summary or self.spec.keys.logo or any(typed))
+        return bool(self.summary or self.spec.keys.logo or self.spec.keys.bibliography or any(typed))
 
     def __getitem__(self, path: str) -> Any:
         return paths.look_up({name: analysis.values for name, analysis in self.analyses.items()}, path)

@@ -1,6 +1,7 @@
 """The closing appendix: methods, what the report was made from, and the reporting guidelines."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import PureWindowsPath
 
 from bayesreport.compute.results import AnalysisResult, Results
 from bayesreport.contract.blocks import Column, Formula, Methods, Table, Topic
@@ -100,7 +101,8 @@ def _record(results: Results) -> Iterator[tuple[str, str | Text]]:
     if provenance["row"]:
         yield say("Row"), provenance["row"]["name"]
     for name, digest in provenance["data"].items():
-        yield say("Data"), hashed(name, digest)
+        is_cited = PureWindowsPath(name).name == PureWindowsPath(results.spec.keys.bibliography or "").name
+        yield say("References") if is_cited else say("Data"), hashed(name, digest)
 
 
 def _guidelines_table(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from bayesreport.base.errors import InputError, KeyPath, Problem
@@ -12,11 +13,25 @@ from bayesreport.document import appendix, index, model, outline
 from bayesreport.document.images import Images
 from bayesreport.document.numbering import Numbering
 from bayesreport.document.prose import Prose, ProseReader
+from bayesreport.document.references import References
 from bayesreport.graphics.figures import Picture
 from bayesreport.spec.parsing import gathering
 from bayesreport.text import language
 from bayesreport.text.lists import joined
 from bayesreport.text.messages import Text, sentences
+
+if TYPE_CHECKING:
+    from bayesreport.document.bibtex import Work
+
+
+def _works(results: Results) -> "dict[str, Work] | None":
+    if results.bibliography is None:
+        return None
+    from bayesreport.document import bibtex
+
+    return bibtex.read(
+        results.bibliography, str(results.spec.source.folder / str(results.spec.keys.bibliography))
+    )
 
 
 class Assembly:
@@ -30,23 +45,26 @@ class Assembly:
         self._key_figure = outline.key_figure(results)
         self._numbering = Numbering(self._bodies, appendix.formulas(results), self._key_figure)
         images, source = Images(locate), results.spec.source
-        self._reader = ProseReader(self._numbering, images)
+        references = References(_works(results))
+        self._reader = ProseReader(self._numbering, images, references)
         wanted: list[tuple[KeyPath, str, Text | None, str | None]] = [((), "summary", results.summary, None)]
-        for name, analysis in results.analyses.items():
-            wanted += [(analysis.at, key, getattr(analysis, key), name) for key in ("text", "rationale")]
+        for key in ("text", "rationale"):  # In the order of reading, which numbers the footnotes.
+            wanted += [(each.at, key, getattr(each, key), name) for name, each in results.analyses.items()]
         problems: list[Problem] = []
         self._typed: dict[tuple[str | None, str], Prose] = {}
         for at, key, text, within in wanted:
             tokens = []
             with gathering(problems, source, at, key):
                 if text:
-                    self._typed[within, key] = prose = self._reader.paragraphs(text, within)
+                    self._typed[within, key] = prose = self._reader.typed(text, within)
                     tokens = [token for token in prose.walk() if token.type.startswith("math_")]
             for token in tokens:
                 with gathering(problems, source, at, key):
                     check_formula(token.content, token.type == "math_inline")
         with gathering(problems, source, (), "logo"):
             self._logo = images.read(results.spec.keys.logo) if results.spec.keys.logo else None
+        with gathering(problems, source):
+            self._cited = list(references.listed())
         if problems:
             raise InputError(problems)
 
@@ -73,11 +91,19 @@ class Assembly:
             if self._key_figure
             else None,
             sections=list(sections.values()),
+            references=self._references(),
             appendix=appendix.of(results, sections, rationales, self._numbering, self._reader),
             index=rows,
             index_headings=headings,
             index_address=f"../{quote(spec.source.stem)}" if spec.row else None,
         )
+
+    def _references(self) -> list[model.Reference]:
+        summary = self._typed.get((None, "summary"), Prose(()))
+        linked = {token.attrs.get("href") for token in summary.walk()}
+        return [
+            model.Reference(anchor, Prose([entry]), f"#{anchor}" in linked) for anchor, entry in self._cited
+        ]
 
     def _summary(self, analysis: AnalysisResult, sections: dict[str, model.Section]) -> model.Summary:
         conclusion, line = analysis.conclusion, partial(analysis.guarded, self._reader.line)
@@ -113,7 +139,7 @@ class Assembly:
             warning = Text("The figures in this section take the model as stated, and it has failed a check.")
             yield model.Paragraphs(reader.paragraphs(warning), warning=True)
         if opening := self._typed.get((name, "text")):
-            yield model.Paragraphs(opening)
+            yield model.Paragraphs(opening, typed=True)
         for position, block in enumerate(self._bodies[name]):
             if isinstance(block, Text):
                 yield model.Paragraphs(reader.paragraphs(block, name))

@@ -13,11 +13,12 @@ from bayesreport.graphics.figures import Picture
 
 @dataclass(frozen=True)
 class Paragraphs:
-    """A `warning` tells the reader not to rely on what follows."""
+    """A `warning` tells the reader not to rely on what follows. What is `typed` is the author's own."""
 
     kind: ClassVar[str] = "paragraphs"
     prose: Prose
     warning: bool = False
+    typed: bool = False
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,15 @@ class Appendix:
 
 
 @dataclass(frozen=True)
+class Reference:
+    """A work that the report cites. Its citations are links to `#ANCHOR`."""
+
+    anchor: str
+    entry: Prose
+    cited_on_page_one: bool
+
+
+@dataclass(frozen=True)
 class IndexRow:
     """One report of a `for_each` table. `links` maps a format to a relative address.
 
@@ -161,6 +171,7 @@ class Document:
     summary: Prose | None
     key_plot: Plot | None
     sections: Sequence[Section]
+    references: Sequence[Reference]
     appendix: Appendix
     index: Sequence[IndexRow]
     index_headings: Sequence[str]

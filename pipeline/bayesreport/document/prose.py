@@ -10,10 +10,15 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 
 from bayesreport.base.errors import InputError, Problem, excerpt
+from bayesreport.document import inline
+from bayesreport.document.citations import citations_plugin
+from bayesreport.document.footnotes import Footnotes
 from bayesreport.document.images import Images
 from bayesreport.document.numbering import Numbering
+from bayesreport.document.references import References
 from bayesreport.graphics.maths import literal
 from bayesreport.text.messages import Text
 
@@ -30,7 +35,8 @@ class Prose:
     """The tokens of markdown-it, as blocks or as one line. `str` gives its plain text.
 
     A formula is a `math_*` token that holds LaTeX, a reference is a link to `#ANCHOR`, and an `image` has
-    its `Image` in `meta["image"]`.
+    its `Image` in `meta["image"]`. A citation is a link too. A `footnote_ref` holds its number and, where
+    the note is first called for, has the note as its child: one line.
     """
 
     tokens: Sequence[Token]
@@ -44,9 +50,11 @@ class Prose:
         def text(token: Token) -> str:
             if token.type.endswith("break") or (token.block and token.nesting < 0):
                 return " "
-            return "" if token.children else token.content
+            if token.children and token.type != "footnote_ref":
+                return "".join(map(text, token.children))
+            return token.content
 
-        return "".join(map(text, self.walk())).strip()
+        return "".join(map(text, self.tokens)).strip()
 
 
 def _beside_digit_rule(state: StateInline, silent: bool) -> bool:
@@ -69,18 +77,17 @@ def _reference_rule(state: StateInline, silent: bool) -> bool:
 
 
 @cache
-def parser() -> MarkdownIt:
+def parser(is_typed: bool = False) -> MarkdownIt:
+    """What an author has typed may also have footnotes and citations."""
     made = MarkdownIt("commonmark", {"html": False, "typographer": True, "xhtmlOut": False})
     made.enable(["table", "strikethrough", "smartquotes"])
     # The two options keep "$5 and $10" out of the maths.
     made.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, double_inline=True)
     made.inline.ruler.after("math_inline", "math_beside_digit", _beside_digit_rule)
     made.inline.ruler.push("reference", _reference_rule)
+    if is_typed:
+        made.use(footnote_plugin, move_to_end=False, always_match_refs=True).use(citations_plugin)
     return made
-
-
-def _parse_blocks(source: str) -> list[Token]:
-    return parser().parse(_with_whole_cells(source) if "|" in source else source)
 
 
 def _with_whole_cells(source: str) -> str:
@@ -89,6 +96,8 @@ def _with_whole_cells(source: str) -> str:
     def cells(line: str) -> int:
         return len(re.split(r"(?<!\\)\|", line.strip(" \t>").removeprefix("|").removesuffix("|")))
 
+    if "|" not in source:
+        return source
     lines, wanted = source.split("\n"), 0
     for index, line in enumerate(lines):
         rows = []
@@ -110,18 +119,29 @@ def _with_whole_cells(source: str) -> str:
 class ProseReader:
     """Reads the text of one report. `within` is the ID of the analysis that the text belongs to."""
 
-    def __init__(self, numbering: Numbering, images: Images) -> None:
+    def __init__(self, numbering: Numbering, images: Images, references: References) -> None:
         self._numbering = numbering
         self._images = images
+        self._references = references
+        self._footnotes = Footnotes()
 
     def paragraphs(self, text: Text, within: str | None = None) -> Prose:
-        return self._read(text, within, _parse_blocks)
+        return self._read(text, within, lambda source: parser().parse(_with_whole_cells(source)))
+
+    def typed(self, text: Text, within: str | None) -> Prose:
+        """An author's paragraphs. Footnotes are numbered in the order of these calls."""
+
+        def parse(source: str) -> list[Token]:
+            markdown, env = parser(is_typed=True), {"has_bibliography": self._references.has_bibliography}
+            return self._footnotes.attach(markdown.parse(_with_whole_cells(source), env), markdown, env)
+
+        return self._read(text, within, parse)
 
     def line(self, text: str | Text, within: str | None = None) -> Prose:
         """Text with no paragraph round it. A plain string is not Markdown."""
         if isinstance(text, Text):
             return self._read(text, within, parser().parseInline)
-        return Prose([Token("inline", "", 0, children=[_text(text)])])
+        return Prose([inline.line(inline.text(text))])
 
     def _read(self, text: Text, within: str | None, parse: Callable[[str], list[Token]]) -> Prose:
         slots: list[str] = []
@@ -149,14 +169,20 @@ class ProseReader:
         tokens = finish(parse(text.fill(protect)))
         if problems:
             raise InputError(problems)
+        # They go below the report's own headings, and skip no level.
+        headings = [token for token in tokens if token.type.startswith("heading_")]
+        top = max(headings[0].tag, "h2") if headings else ""
+        for heading in headings:
+            heading.tag = "h3" if heading.tag <= top else "h4"
         return Prose(tokens)
 
     def _finish(self, token: Token, within: str | None, restore: Callable[..., str]) -> list[Token]:
         """The token with its slots filled, or those that stand for it."""
         if token.type == "reference":
             label = self._numbering.resolve(token.content, within)
-            opening = Token("link_open", "a", 1, {"href": f"#{label.anchor}"})
-            return [opening, _text(str(label)), Token("link_close", "a", -1)]
+            return inline.link(f"#{label.anchor}", inline.text(str(label)))
+        if token.type == "citation":
+            return self._references.cite(token.copy(content=restore(token.content)))
         if token.type.startswith("math_"):
             token.content = restore(token.content, literal).strip()
             return [token] if token.content else []
@@ -166,7 +192,7 @@ class ProseReader:
         if token.type == "image":
             name = restore(unquote(str(token.attrs.pop("src"))))
             token.meta["image"] = self._images.read(name)
-            token.children = token.children or [_text(re.split(r"[/\\]", name)[-1])]
+            token.children = token.children or [inline.text(re.split(r"[/\\]", name)[-1])]
         elif token.type == "link_open":
             address = re.sub(
                 r"%F3%B0%80%80\d+%F3%B0%80%81", lambda slot: unquote(slot[0]), str(token.attrs["href"])
@@ -174,10 +200,4 @@ class ProseReader:
             token.attrs["href"] = address = restore(address, lambda slot: quote(slot, safe=""))
             if address.startswith("#"):
                 token.attrs["href"] = "#" + self._numbering.resolve(unquote(address[1:]), within).anchor
-        elif token.type in ("heading_open", "heading_close"):
-            token.tag = "h3" if token.tag <= "h2" else "h4"  # Below the report's own headings.
         return [token]
-
-
-def _text(content: str) -> Token:
-    return Token("text", "", 0, content=content)

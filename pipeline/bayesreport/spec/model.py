@@ -58,6 +58,7 @@ class ReportKeys(Params):
     template: Name = Field(
         default="default", description="default, brief, or a template in the --templates folder."
     )
+    bibliography: str | None = Field(default=None, description="A BibTeX file, for citations such as [@key].")
     plan: str | None = Field(default=None, description="An earlier report that these analyses must follow.")
     for_each: ForEach | None = Field(default=None, description="A table: one report for each of its rows.")
     analyses: list[Any] = Field(min_length=1, max_length=limits.ANALYSES, description="What to compute.")

@@ -10,7 +10,7 @@ from bayesreport.spec.loading import load
 from bayesreport.spec.look_ups import leading_id
 from bayesreport.spec.model import ReportKeys
 
-TEXT_KEYS = {"title", "subtitle", "summary", "date", "accent", "logo", "text", "rationale"}
+TEXT_KEYS = {"title", "subtitle", "summary", "date", "accent", "logo", "bibliography", "text", "rationale"}
 
 
 def apply(data: dict[str, Any], overrides: Iterable[str]) -> dict[str, Any]:

@@ -88,7 +88,7 @@ def read(source: Source, overrides: Sequence[str] = ()) -> Draft:
 def _file_names(data: Any) -> Iterator[str]:
     for key, value in data.items() if isinstance(data, dict) else enumerate(data):
         if isinstance(value, str):
-            if key in ("file", "logo", "plan"):
+            if key in ("file", "logo", "plan", "bibliography"):
                 yield value
         elif value:
             yield from _file_names(value)

@@ -1,6 +1,7 @@
 """Where a spec came from: its text, its folder, and the position of each key."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -51,8 +52,8 @@ class Source:
         # Only a faulty spec needs positions, so they are found then, in text known to be within the limits.
         return next(yaml.compose_all(self.text, Loader), None)
 
-    def position(self, at: KeyPath) -> str:
-        """`FILE:LINE:COLUMN` of the key at `at`, or of the nearest key above it."""
+    def position(self, at: KeyPath, quote: str = "") -> str:
+        """`FILE:LINE:COLUMN` of the key at `at`, or of the nearest key above it, or of a `quote` from it."""
         if self.path is None:
             return f"{self.name} analyses.{at[1]}" if len(at) > 1 and at[0] == "analyses" else self.name
         node = found = self._root
@@ -67,12 +68,19 @@ class Source:
             else:
                 break
         line, column = (found.start_mark.line, found.start_mark.column) if found else (0, 0)
+        if quote and node:
+            pattern = re.compile(re.escape(quote) + r"(?!(?<=\w)[\w-])")  # Not the start of a longer word.
+            if quoted := pattern.search(self.text, node.start_mark.index, node.end_mark.index):
+                start = quoted.start()
+                line, column = self.text.count("\n", 0, start), start - self.text.rfind("\n", 0, start) - 1
         return f"{self.name}:{line + 1}:{column + 1}"
 
     def place(self, problems: Iterable[Problem], under: KeyPath = ()) -> list[Problem]:
         """The problems, each with a position. Their keys start from `under`."""
         return [
-            problem if problem.position else replace(problem, position=self.position((*under, *problem.at)))
+            problem
+            if problem.position
+            else replace(problem, position=self.position((*under, *problem.at), problem.quote))
             for problem in problems
         ]
 

@@ -1,6 +1,7 @@
 """Prose as HTML."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from markdown_it.token import Token
 from markupsafe import Markup
@@ -11,13 +12,49 @@ from bayesreport.formats.pages import tables
 Formula = Callable[[str, bool], Markup]
 
 _HOLDERS = {"math_block": '<p class="display">{}</p>', "math_inline": "{}"}
+_CALL = '<sup{1}><a href="#note-{0}" role="doc-noteref">{0}</a></sup>'
+_AT_FOOT = '<span class="footnote"><sup id="note-{0}">{0}</sup> {1}</span>'
+_AFTER_TEXT = (
+    '<p id="note-{0}" role="note"><sup><a href="#call-{0}" role="doc-backlink">{0}</a></sup> {1}</p>'
+)
 
 
-def as_html(prose: Prose, formula: Formula) -> Markup:
-    return Markup(parser().renderer.render(list(_plain(prose.tokens, formula)), parser().options, {}))
+def as_html(prose: Prose, formula: Formula, is_paged: bool = False) -> Markup:
+    """Footnotes follow the text. On pages, the style sheet moves each to the foot of its own."""
+    tokens = _with_notes(prose.tokens, formula, is_paged) if _calls(prose.tokens) else prose.tokens
+    return _rendered(tokens, formula)
 
 
-def _plain(tokens: Sequence[Token], formula: Formula) -> Iterator[Token]:
+def _rendered(tokens: Iterable[Token], formula: Formula) -> Markup:
+    return Markup(parser().renderer.render(list(_plain(tokens, formula)), parser().options, {}))
+
+
+def _calls(tokens: Sequence[Token]) -> list[Token]:
+    return [token for token in Prose(tokens).walk() if token.type == "footnote_ref" and token.children]
+
+
+def _with_notes(blocks: Sequence[Token], formula: Formula, is_paged: bool) -> Iterator[Token]:
+    def note(call: Token, holder: str) -> str:
+        return holder.format(call.content, _rendered(call.children or (), formula))
+
+    listed: list[str] = []
+    for before, block in pairwise([_html(""), *blocks]):
+        # A table's head is repeated on each page, and a heading in the bookmarks, so their notes stay.
+        if is_paged and before.type in ("paragraph_open", "td_open") and block.children:
+            parts = [
+                part
+                for token in block.children
+                for part in [token, *(_html(note(call, _AT_FOOT)) for call in _calls([token]))]
+            ]
+            yield block.copy(children=parts)
+        else:
+            listed += [note(call, _AFTER_TEXT) for call in _calls([block])]
+            yield block
+    if listed:
+        yield _html(f'<div class="notes">{"".join(listed)}</div>\n')
+
+
+def _plain(tokens: Iterable[Token], formula: Formula) -> Iterator[Token]:
     """The tokens, with HTML for those that the library's renderer does not know or lays out badly."""
     remaining = iter(tokens)
     for token in remaining:
@@ -26,6 +63,9 @@ def _plain(tokens: Sequence[Token], formula: Formula) -> Iterator[Token]:
             yield _html(holder.format(formula(token.content, token.type == "math_inline")))
         elif token.type == "table_open":
             yield _html(_table(remaining, formula))
+        elif token.type == "footnote_ref":
+            anchor = f' id="call-{token.content}"' if token.children else ""
+            yield _html(_CALL.format(token.content, anchor))
         elif token.type == "image":
             yield token.copy(attrs={**token.attrs, "src": str(token.meta["image"])})
         elif token.children:
@@ -48,5 +88,5 @@ def _table(tokens: Iterator[Token], formula: Formula) -> str:
             alignments.append(str(token.attrs.get("style", "")).removeprefix("text-align:"))
         elif token.type == "inline":
             rows[-1].append(Prose([token]))
-    cells = [[tables.Cell(str(cell), as_html(cell, formula)) for cell in row] for row in rows]
+    cells = [[tables.Cell(str(cell), _rendered(cell.tokens, formula)) for cell in row] for row in rows]
     return "".join(f'<div class="table">{grid.html}</div>\n' for grid in tables.of_author(cells, alignments))

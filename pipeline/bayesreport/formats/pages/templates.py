@@ -65,7 +65,7 @@ def render(report: Report, suffix: str, medium: str, picture: Callable[[model.Pl
         return report.typeset(latex, inline, medium)
 
     variables = {
-        "report": _view(report.document, formula, {}),
+        "report": _view(report.document, lambda prose: as_html(prose, formula, medium == "print"), {}),
         "medium": medium,
         "suffix": suffix,
         "picture": picture,
@@ -84,17 +84,17 @@ def render(report: Report, suffix: str, medium: str, picture: Callable[[model.Pl
     return Page(page, carried)
 
 
-def _view(node: Any, formula: Callable[[str, bool], Markup], done: dict[int, Any]) -> Any:
+def _view(node: Any, html: Callable[[Prose], Markup], done: dict[int, Any]) -> Any:
     """A part of the document with HTML in place of its prose. What was one object stays one."""
     if id(node) not in done:
         if isinstance(node, Prose):
-            done[id(node)] = as_html(node, formula)
+            done[id(node)] = html(node)
         elif isinstance(node, Image):
             done[id(node)] = str(node)
         elif isinstance(node, list | tuple):
-            done[id(node)] = [_view(part, formula, done) for part in node]
+            done[id(node)] = [_view(part, html, done) for part in node]
         elif is_dataclass(node) and not isinstance(node, type) and type(node).__module__ == model.__name__:
-            parts = {field.name: _view(getattr(node, field.name), formula, done) for field in fields(node)}
+            parts = {field.name: _view(getattr(node, field.name), html, done) for field in fields(node)}
             done[id(node)] = replace(node, **parts)
     return done.get(id(node), node)
 
