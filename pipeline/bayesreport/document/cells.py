@@ -1,10 +1,11 @@
 """The cells of a table as a page prints them, and which rows of a long one are printed."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 from bayesreport.contract.blocks import Column, Table
-from bayesreport.text.messages import Text
+from bayesreport.text.messages import Plural, Text, say
 from bayesreport.text.numbers import pasteable, show
 
 
@@ -29,3 +30,13 @@ def kept(table: Table) -> list[int]:
             break
         chosen.add(count - 1 - step // 2 if step % 2 else step // 2)
     return sorted(chosen)
+
+
+def gaps(positions: Iterable[int]) -> dict[int, str]:
+    """Each printed row after which others are left out, with the words that say so."""
+    counts = {row: after - before - 1 for row, (before, after) in enumerate(pairwise(positions))}
+    return {
+        row: say(Plural("{count:count} row left out", "{count:count} rows left out", count), count=count)
+        for row, count in counts.items()
+        if count
+    }
