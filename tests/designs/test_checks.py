@@ -73,7 +73,7 @@ def test_borrowing_fails_the_check_only_where_the_control_may_be(rate):
         ({"control": CONTROL, "design": {**TWO, "rates": [0.3]}}, "a pair"),
         (
             {"control": CONTROL, "design": {**SOUGHT, "power": {"rate": [0.5, 0.3], "at_least": 0.8}}},
-            "more than 0.2",
+            "control, above 0.2",
         ),
         ({"control": {**CONTROL, "data": {"successes": 1, "trials": 41}}, "design": TWO}, "at least the 41"),
         ({"control": CONTROL, "design": {**TWO, "trials": 300_000}}, "limit of 200,000"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from bayesreport import Check, Claim, InputError, Text, Value
+from bayesreport import Check, Claim, InputError, Text, Value, sentences
 from bayesreport.kit.wording import apart, percent
 from bayesreport_conjugate_beta.design.course import SUCCESSES
 from bayesreport_conjugate_beta.design.keys import pair
@@ -52,36 +52,35 @@ def of(trial: "Trial", values: Mapping[str, Any]) -> Iterator[Check]:
 
 
 def _plausible(trial: "Trial") -> Range:
-    """The control's rates at which an error matters: those stated, believed or seen."""
+    """The control's rates at which an error matters: those seen or, with no data, stated or believed."""
     design, control = trial.design, trial.arms[1]
-    if design.control_range:
-        return trial.planning.control_range
-    stated = [*design.rates, *([] if design.hoped is None else [design.hoped])]
-    others = [pair(each)[1] for each in stated] if control.mle is None else [control.mle]
-    rates = [*map(float, control.posterior.eti(0.95)), *others]
+    if control.mle is not None:
+        rates = [*map(float, control.posterior.eti(0.95)), control.mle]
+    elif design.control_range:
+        rates = list(design.control_range)
+    else:
+        stated = [*design.rates, *([] if design.hoped is None else [design.hoped])]
+        rates = [*map(float, control.prior.eti(0.95)), *(pair(each)[1] for each in stated)]
     low, high = feasible(design.threshold)
     return min(max(min(rates), low), high), max(min(max(rates), high), low)
 
 
 def _error_rate(trial: "Trial", values: Mapping[str, Any]) -> Check:
-    peak = trial.planning.false_positive_of(
-        trial.course.applied, _plausible(trial) if trial.arms[1:] else None
+    within = _plausible(trial) if trial.design.has_two_arms else None
+    peak = trial.planning.false_positive_of(trial.course.applied, within)
+    low, high = (Value(end, "percent", 0.1) for end in within or (0, 1))
+    evidence = Text(
+        "At true rates of {low} to {high} for {control}, the chance of a false success is at most {chance}."
+        if within
+        else "The chance of a false success is {chance}.",
+        chance=apart(peak.chance, ERROR_LIMIT, kind="chance"),
+        low=low,
+        high=high,
+        control=trial.phrases.words.control,
     )
-    chance, limit = apart(peak.chance, ERROR_LIMIT, kind="chance"), percent(ERROR_LIMIT)
-    if trial.design.has_two_arms:
-        low, high = _plausible(trial)
-        evidence = Text(
-            "Up to {chance} at true rates of {low} to {high} for {control}; the limit is {limit}.",
-            chance=chance,
-            low=Value(low, "percent", 0.1),
-            high=Value(high, "percent", 0.1),
-            control=trial.phrases.words.control,
-            limit=limit,
-        )
-    else:
-        evidence = Text("{chance}; the limit is {limit}.", chance=chance, limit=limit)
+    limit = Text("This check allows up to {limit}.", limit=percent(ERROR_LIMIT))
     if peak.chance <= ERROR_LIMIT * (1 + 1e-10):
-        return Check("error_rate", True, Text("The rule is seldom met by chance."), evidence=evidence)
+        return Check("error_rate", True, evidence, evidence=limit)
     return Check(
         "error_rate",
         False,
@@ -89,7 +88,7 @@ def _error_rate(trial: "Trial", values: Mapping[str, Any]) -> Check:
         _flattered(trial, values),
         detail=Text("The prior meets it with no data at all.") if _prior_passes(trial) else None,
         cure=Text("Give the prior less weight, or ask for more certainty."),
-        evidence=evidence,
+        evidence=sentences(evidence, limit),
     )
 
 

@@ -181,10 +181,10 @@ class Design(Params):
                 raise InputError(f"must be {wanted}", at)
         if self.hoped is not None and not self.is_goal(self.hoped):
             rate, control_rate = pair(self.hoped)
+            verb = "have a difference, this arm less the control," if two else "be"
             raise InputError(
-                f"must {'differ by' if two else 'be'} "
-                f"{self.side if not two else 'more than' if self.upper else 'less than'} {self.threshold:g}, "
-                f"or more trials bring no power; got {rate - control_rate:g}",
+                f"must {verb} {self.side} {self.threshold:g}, or more trials bring no power; "
+                f"got {rate - control_rate:g}",
                 hoped_at,
             )
         if self.control_range:

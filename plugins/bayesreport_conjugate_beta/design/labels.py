@@ -45,8 +45,8 @@ KEY_LABELS = {
 }
 
 CHECK_TITLES = {
-    "error_rate": message("False successes are rare"),
-    "stopping_rule": message("The stopping rule was followed"),
+    "error_rate": message("False successes"),
+    "stopping_rule": message("Stopping rule"),
 }
 
 CHANGES = [

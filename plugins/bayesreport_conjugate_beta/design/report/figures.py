@@ -94,7 +94,14 @@ def _false_positives(trial: "Trial", axes: "Axes") -> None:
     rates = np.union1d(rates[:: len(rates) // 200 + 1], [peak.control_rate, *view])
     chances = errors.curve(plan, design.threshold, rates)
     axes.plot(rates, chances, color="C1")
-    axes.plot([peak.control_rate], [peak.chance], "^", color="C3", label=say("Worst case"), clip_on=False)
+    axes.plot(
+        [peak.control_rate],
+        [peak.chance],
+        "^",
+        color="C3",
+        label=say("Highest in range" if design.control_range else "Highest"),
+        clip_on=False,
+    )
     if design.control_range:
         axes.axvspan(
             *trial.planning.control_range, color=GREY, alpha=0.15, linewidth=0, label=say("Range judged")

@@ -11,13 +11,13 @@ from bayesreport import (
     Observation,
     Plural,
     Text,
-    Value,
     message,
     sentences,
 )
 from bayesreport.kit.wording import apart, percent
 from bayesreport_conjugate_beta.design.course import Decision
 from bayesreport_conjugate_beta.design.keys import Rates
+from bayesreport_conjugate_beta.design.maths.errors import feasible
 from bayesreport_conjugate_beta.design.maths.plan import Plan
 from bayesreport_conjugate_beta.design.planning import average_size, chance_of_success, endings_at
 from bayesreport_conjugate_beta.design.values import allowed
@@ -34,7 +34,7 @@ _DECISIONS: dict[Decision, str] = {
 }
 _OF_THE_DECISION = ("design.success", "design.decision")
 _INFORMATIVE = 5
-"""A control's prior that is worth more trials than this says what rate to expect."""
+"""A control's prior with a part worth more trials than this says what rate to expect."""
 
 
 def _is_claimed(trial: "Trial", *paths: str) -> bool:
@@ -89,16 +89,25 @@ def false_positives(trial: "Trial") -> Text:
             truth=phrases.truth(design.threshold),
             chance=chance,
         )
-    low, high = planning.control_range
-    return Text(
-        "The chance of a false success is at most {chance:chance}, if the true rate for {control} is between "
-        "{low} and {high}."
-        if design.control_range
-        else "The chance of a false success is at most {chance:chance}, at any true rate for {control}.",
-        chance=chance,
-        control=phrases.words.control,
-        low=percent(low),
-        high=percent(high),
+    slots = {"chance": chance, "control": phrases.words.control}
+    if not design.control_range:
+        return Text(
+            "The chance of a false success is at most {chance:chance}, at any true rate for {control}.",
+            **slots,
+        )
+    low, high = map(percent, planning.control_range)
+    worst = planning.false_positive_of(plan, feasible(design.threshold)).chance
+    return sentences(
+        Text(
+            "The chance of a false success is at most {chance:chance}, if the true rate for {control} is "
+            "between {low} and {high}.",
+            low=low,
+            high=high,
+            **slots,
+        ),
+        Text("Outside that range it reaches {worst:chance}.", worst=worst)
+        if worst > 1.01 * peak.chance
+        else None,
     )
 
 
@@ -108,7 +117,9 @@ def _limits(trial: "Trial") -> list[float]:
 
 def _expected_error(trial: "Trial") -> Text | None:
     """Borrowing errs least where history is right, so the worst case alone would mislead."""
-    if not trial.design.has_two_arms or trial.arms[1].prior.ess() <= _INFORMATIVE:
+    if not trial.design.has_two_arms or trial.design.control_range:
+        return None
+    if all(a + b <= _INFORMATIVE for _, a, b in trial.arms[1].prior.parts):
         return None
     rates = expected_null(trial)
     assert isinstance(rates, tuple)
@@ -212,8 +223,8 @@ def decision(trial: "Trial") -> Text:
     return Text(_DECISIONS[course.decision])
 
 
-def _states_the_certainty(trial: "Trial") -> bool:
-    """Whether a claim is about the very probability that the rule is about."""
+def _claims_of_the_certainty(trial: "Trial") -> list[float]:
+    """The thresholds of claims about the very probability that the rule is about."""
     keys, design = trial.keys, trial.design
     paths = ["design.posterior_probability"]
     if design.has_two_arms:
@@ -223,58 +234,60 @@ def _states_the_certainty(trial: "Trial") -> bool:
         )
     elif keys.test and keys.test.value == design.threshold:
         paths.append(f"test.prob_{design.side}")
-    return _is_claimed(trial, *paths)
+    return [claim.threshold for claim in trial.claims if claim.path in paths and claim.constant != "null"]
 
 
-def standing(trial: "Trial") -> Text:
-    """The deciding number, and what comes next."""
+def _certainty(trial: "Trial") -> Text | None:
+    """The posterior probability of the goal beside the bar that applies now, if one does."""
     course, plan = trial.course, trial.plan
-    bars = [bar for bar in (plan.probability, plan.early_success) if bar]
-    sure = apart(1 - course.doubt, *bars, kind="chance")
     if course.is_complete:
-        planned = trial.phrases.size(plan.size)
-        return sentences(
-            None if _states_the_certainty(trial) else Text("The data make that {sure} sure.", sure=sure),
-            Text("The plan was for {size}; all the data are used.", size=planned) if course.overran else None,
-        )
-    early = Text(
-        "The data make that {sure} sure; an early stop needs {bar}.",
-        sure=sure,
-        bar=percent(plan.early_success or 0),
-    )
-    if course.decision == "stop-success":
-        return early
-    prospect: Value | float = course.prospect
-    if plan.futility and isinstance(prospect, float):
-        prospect = apart(prospect, plan.futility, kind="chance")
-    is_due = course.look and plan.futility
+        bar, needs = plan.probability, message("The study needed {bar}.")
+    elif course.look and plan.early_success and course.decision != "stop-futility":
+        bar, needs = plan.early_success, message("An early stop needs {bar}.")
+    else:
+        bar, needs = plan.probability, message("At its end, the study needs {bar}.")
+    claims = _claims_of_the_certainty(trial)
     return sentences(
-        early if course.look and plan.early_success and course.decision == "continue" else None,
-        None
-        if _is_claimed(trial, "design.predictive_probability")
-        else Text(
-            "The chance of ending in success is {chance:chance}; below {bar}, the study stops."
-            if is_due
-            else "The chance of ending in success is {chance:chance}.",
-            chance=prospect,
-            bar=percent(plan.futility or 0),
-        ),
-        Text("The next analysis is at {size}.", size=trial.phrases.size(course.next_analysis))
-        if course.decision == "continue"
-        else None,
+        None if claims else trial.phrases.certainty(apart(1 - course.doubt, bar, kind="chance")),
+        None if course.is_complete and bar in claims else Text(needs, bar=percent(bar)),
+    )
+
+
+def _prospect(trial: "Trial") -> Text | None:
+    course, bar = trial.course, trial.plan.futility
+    if course.decision not in ("continue", "stop-futility") or _is_claimed(
+        trial, "design.predictive_probability"
+    ):
+        return None
+    chance = course.prospect
+    if not (bar and course.look):
+        return Text("The chance of ending in success is {chance:chance}.", chance=chance)
+    return Text(
+        "The chance of ending in success is {chance:chance}; below {bar}, the study stops.",
+        chance=chance if isinstance(chance, int) else apart(chance, bar, kind="chance"),
+        bar=percent(bar),
     )
 
 
 def during(trial: "Trial") -> Iterator[Finding]:
+    course, size = trial.course, trial.phrases.size
     yield Answer(decision(trial))
     yield Observation(false_positives(trial))
     # Beside a claim about something else, the headline is that claim's.
     is_displaced = trial.claims and not _is_claimed(trial, *_OF_THE_DECISION)
-    goal = trial.phrases.goal(trial.plan.probability)
-    if trial.course.is_complete and _states_the_certainty(trial):
-        yield Finding(sentences(goal, decision(trial), standing(trial)))
-    else:
-        yield Finding(sentences(goal, standing(trial), decision(trial) if is_displaced else None))
+    yield Finding(
+        sentences(
+            _certainty(trial),
+            _prospect(trial),
+            decision(trial) if is_displaced else None,
+            Text("The next analysis is at {size}.", size=size(course.next_analysis))
+            if course.decision == "continue"
+            else None,
+            Text("The plan was for {size}; all the data are used.", size=size(trial.plan.size))
+            if course.overran
+            else None,
+        )
+    )
 
 
 def conclusion(trial: "Trial", claim: Claim, holds: bool) -> Text | None:

@@ -3,39 +3,65 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bayesreport import Text, message
+from bayesreport import Text, Value, message
 from bayesreport.kit.wording import Noun, as_typed, percent
 from bayesreport_conjugate_beta.design.keys import Design, Rates
 from bayesreport_conjugate_beta.design.maths.hits import Counts
 from bayesreport_conjugate_beta.words import Words
 
-_ONE_ARM_GOALS = {
-    True: message("The goal is to be {sure} sure that the {rate} is above {threshold}."),
-    False: message("The goal is to be {sure} sure that the {rate} is below {threshold}."),
-}
-_TWO_ARM_GOALS = {
-    # (upper, the sign of the threshold)
-    (True, 0): message(
-        "The goal is to be {sure} sure that the {rate} is higher for {name} than for {control}."
+_GOALS = {
+    # (upper, with two arms the sign of the threshold): the goal, and how probable it is
+    (True, None): (
+        message("The goal is to be {sure} sure that the {rate} is above {threshold}."),
+        message("The chance that the {rate} is above {threshold} is {sure}."),
     ),
-    (False, 0): message(
-        "The goal is to be {sure} sure that the {rate} is lower for {name} than for {control}."
+    (False, None): (
+        message("The goal is to be {sure} sure that the {rate} is below {threshold}."),
+        message("The chance that the {rate} is below {threshold} is {sure}."),
     ),
-    (True, 1): message(
-        "The goal is to be {sure} sure that the {rate} is over {points} points higher for {name} than for "
-        "{control}."
+    (True, 0): (
+        message("The goal is to be {sure} sure that the {rate} is higher for {name} than for {other}."),
+        message("The chance that the {rate} is higher for {name} than for {other} is {sure}."),
     ),
-    (False, -1): message(
-        "The goal is to be {sure} sure that the {rate} is over {points} points lower for {name} than for "
-        "{control}."
+    (False, 0): (
+        message("The goal is to be {sure} sure that the {rate} is lower for {name} than for {other}."),
+        message("The chance that the {rate} is lower for {name} than for {other} is {sure}."),
     ),
-    (True, -1): message(
-        "The goal is to be {sure} sure that the {rate} is at most {points} points lower for {name} than for "
-        "{control}."
+    (True, 1): (
+        message(
+            "The goal is to be {sure} sure that the {rate} is over {gap} points higher for {name} than "
+            "for {other}."
+        ),
+        message(
+            "The chance that the {rate} is over {gap} points higher for {name} than for {other} is {sure}."
+        ),
     ),
-    (False, 1): message(
-        "The goal is to be {sure} sure that the {rate} is at most {points} points higher for {name} than for "
-        "{control}."
+    (False, -1): (
+        message(
+            "The goal is to be {sure} sure that the {rate} is over {gap} points lower for {name} than "
+            "for {other}."
+        ),
+        message(
+            "The chance that the {rate} is over {gap} points lower for {name} than for {other} is {sure}."
+        ),
+    ),
+    (True, -1): (
+        message(
+            "The goal is to be {sure} sure that the {rate} is at most {gap} points lower for {name} than "
+            "for {other}."
+        ),
+        message(
+            "The chance that the {rate} is at most {gap} points lower for {name} than for {other} is {sure}."
+        ),
+    ),
+    (False, 1): (
+        message(
+            "The goal is to be {sure} sure that the {rate} is at most {gap} points higher for {name} than "
+            "for {other}."
+        ),
+        message(
+            "The chance that the {rate} is at most {gap} points higher for {name} than for {other} is {sure}."
+        ),
     ),
 }
 
@@ -54,19 +80,23 @@ class Phrases:
         return self.words.failure if self.design.upper else self.words.success
 
     def goal(self, probability: float) -> Text:
+        return self._of_the_goal(0, percent(probability))
+
+    def certainty(self, chance: Value) -> Text:
+        """How probable the goal is."""
+        return self._of_the_goal(1, chance)
+
+    def _of_the_goal(self, form: int, sure: str | Value) -> Text:
         design, words, threshold = self.design, self.words, self.design.threshold
-        if not design.has_two_arms:
-            template = _ONE_ARM_GOALS[design.upper]
-            return Text(
-                template, sure=percent(probability), rate=words.own_rate, threshold=percent(threshold)
-            )
+        sign = (threshold > 0) - (threshold < 0) if design.has_two_arms else None
         return Text(
-            _TWO_ARM_GOALS[design.upper, (threshold > 0) - (threshold < 0)],
-            sure=percent(probability),
-            rate=words.rate,
-            points=as_typed(round(100 * abs(threshold), 6)),
+            _GOALS[design.upper, sign][form],
+            sure=sure,
+            rate=words.rate if design.has_two_arms else words.own_rate,
+            threshold=percent(threshold),
+            gap=as_typed(round(100 * abs(threshold), 6)),
             name=words.name,
-            control=words.control,
+            other=words.control,
         )
 
     def size(self, size: Counts) -> Text:

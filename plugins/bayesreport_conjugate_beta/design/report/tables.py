@@ -132,7 +132,7 @@ def characteristics(trial: "Trial") -> Table:
     else:
         columns = [Column(capitalised(words.rate), "percent")]
     rows: list[list[Any]] = [
-        [*map(percent, pair(each)[: len(columns)]), say("true" if design.is_goal(each) else "false")]
+        [*map(percent, pair(each)[: len(columns)]), say("right" if design.is_goal(each) else "wrong")]
         for each in rates
     ]
     columns += [Column(Text("A success would be"), "text"), Column(Text("Chance of success"), "chance")]
