@@ -146,3 +146,28 @@ def test_a_spec_s_own_scenarios_keep_the_size_unless_they_are_about_it(rate, sen
     for path, expected in (("design.false_positive_rate", same), ("design.trials", planned_anew)):
         assert tracked(path) == [expected[path], stricter[path]]
     assert same["design.false_positive_rate"] != planned_anew["design.false_positive_rate"]
+
+
+def test_a_goal_is_not_shown_by_a_look_that_was_not_planned(rate):
+    keys = {
+        "data": {"successes": 12, "trials": 20},
+        "test": {"value": 0.2},
+        "claim": "test.prob_above > 0.975",
+    }
+    assert rate(design=PLAN, **keys).verdict == "undecided"
+    assert rate(design={**PLAN, "looks": [20], "early_success": 0.999}, **keys).verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    ("data", "headline"),
+    [(None, "The plan is for 40 trials."), ({"successes": 5, "trials": 20}, "Continue the study.")],
+)
+def test_a_claim_of_success_may_be_stated_before_the_end(rate, data, headline):
+    result = rate(data=data, design=PLAN, claim="design.success == true")
+    assert (result.findings[0], result.claim_holds) == (headline, False)
+    assert "undefined" not in " ".join(result.findings)
+
+
+def test_a_limit_that_no_result_can_meet_is_refused(rate):
+    with pytest.raises(InputError, match="add trials"):
+        rate(design={"above": 0.9, "trials": 5, "false_positive_limit": 0.05})

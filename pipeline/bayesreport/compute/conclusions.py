@@ -100,7 +100,10 @@ def _rules(run: AnalysisRun, claim: Claim, judgement: Judgement) -> Iterator[Tex
     for each, repair in grounds(run, claim, judgement):
         value = each.value(claim.path)
         # A yes or a name is better said in the plugin's own sentence, and only once.
-        said = isinstance(value, str | bool) and not repair and _conclusion(run, claim, claim.holds(value))
+        is_word = isinstance(value, str | bool) or (
+            value is None and each.quantity(claim.path).kind == "text"
+        )
+        said = is_word and not repair and _conclusion(run, claim, claim.holds(value))
         if not said:
             yield rule_sentence(each, claim, repair)
         elif judgement.verdict == "undecided" or str(said) not in str(_outcome(run, judgement)):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from bayesreport import Check, Claim, InputError, Text, Value, sentences
 from bayesreport.kit.wording import apart, percent
-from bayesreport_conjugate_beta.design.course import SUCCESSES
+from bayesreport_conjugate_beta.design.course import OF_THE_DECISION, SUCCESSES
 from bayesreport_conjugate_beta.design.keys import pair
 from bayesreport_conjugate_beta.design.maths.errors import Range, feasible
 from bayesreport_conjugate_beta.design.maths.hits import Counts, reaches
@@ -16,8 +16,7 @@ if TYPE_CHECKING:
 ERROR_LIMIT = 0.25
 
 _OUTCOME = (
-    "design.success",
-    "design.decision",
+    *OF_THE_DECISION,
     "design.predictive_probability",
     "design.posterior_probability",
 )
@@ -47,7 +46,7 @@ def of(trial: "Trial", values: Mapping[str, Any]) -> Iterator[Check]:
     if not trial.has_data:
         refuse_a_prior_that_passes(trial)
     yield _error_rate(trial, values)
-    if trial.course.past_looks and (check := _stopping_rule(trial)):
+    if trial.has_data and (check := _too_soon(trial) or _stopping_rule(trial)):
         yield check
 
 
@@ -119,8 +118,29 @@ def _falls_short(claim: Claim, values: Any) -> bool:
     return isinstance(values, int | float) and not claim.holds(values)
 
 
+def _too_soon(trial: "Trial") -> Check | None:
+    """A claim that the goal is shown, made before the design allows it, escapes the design's error rates."""
+    course = trial.course
+    claims = [claim for claim in trial.claims_of_the_goal if claim.operator in (">", ">=")]
+    paths = [
+        claim.path for claim in claims if course.decision == "continue" and claim.holds(1 - course.doubt)
+    ]
+    if not paths:
+        return None
+    return Check(
+        "stopping_rule",
+        False,
+        Text("The study has not ended, and its design allows no stop here."),
+        paths,
+        detail=Text("The error rates hold for a study that stops when the rule says so."),
+        cure=Text("The next analysis is at {size}.", size=trial.phrases.size(course.next_analysis)),
+    )
+
+
 def _stopping_rule(trial: "Trial") -> Check | None:
     course = trial.course
+    if not course.past_looks:
+        return None
     if not (missed := course.missed_stop()):
         # Totals alone can prove that a stop was missed, but never that none was.
         is_known = all(order is not None for order in course.orders[: len(trial.arms)])

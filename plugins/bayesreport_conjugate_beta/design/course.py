@@ -14,6 +14,8 @@ from bayesreport_conjugate_beta.design.maths.plan import Plan
 Decision = Literal["continue", "stop-success", "stop-futility", "success", "failure"]
 
 SUCCESSES = ("success", "stop-success")
+OF_THE_DECISION = ("design.success", "design.decision")
+"""The values that give the decision."""
 
 
 class MissedStop(NamedTuple):

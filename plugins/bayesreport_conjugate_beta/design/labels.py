@@ -57,6 +57,10 @@ CHANGES = [
     ),
     Change(
         "0.2.0",
+        "A claim that a design's goal is shown, made before the study ends, fails the check stopping_rule.",
+    ),
+    Change(
+        "0.2.0",
         "A plan whose prior meets the rule with no data is refused, and so is a design of one arm beside a "
         "control.",
         refuses=True,

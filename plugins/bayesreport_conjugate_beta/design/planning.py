@@ -90,12 +90,14 @@ class Planning:
 
     @cached_property
     def plan(self) -> Plan:
-        if plan := self._plan_of(self.found.size):
+        plan = self._plan_of(self.found.size)
+        if plan and (self.design.probability or plan.can_succeed):
             return plan
         cure = "raise early_success" if self.design.early_success else "weaken the prior, as with robust"
+        cure = "add trials" if plan else cure
         raise InputError(
-            f"no probability keeps the false-positive rate within {self.design.false_positive_limit:g}; "
-            f"{cure}",
+            f"no probability lets the study succeed with a false-positive rate within "
+            f"{self.design.false_positive_limit:g}; {cure}",
             ("design", "false_positive_limit"),
         )
 

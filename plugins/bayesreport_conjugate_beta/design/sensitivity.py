@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from bayesreport import Checks, Overrides
+from bayesreport_conjugate_beta.design.course import OF_THE_DECISION
 
 if TYPE_CHECKING:
     from bayesreport_conjugate_beta.design.trial import Trial
@@ -15,7 +16,7 @@ _SOUGHT = (
     "design.probability",
     "design.classical",
 )
-_QUICK_TRIALS = {(True, False): 300, (False, True): 200, (True, True): 40}
+_QUICK_TRIALS = {(True, False): 150, (False, True): 200, (True, True): 30}
 """By (two arms, looks): up to so many trials in an arm, a plan is quick enough to make hundreds of."""
 
 
@@ -74,4 +75,5 @@ def _is_slow(trial: "Trial") -> bool:
 def suited(trial: "Trial", checks: Checks) -> Checks:
     # Searches over counts of outcomes leave the plan as it is, so it is made only once.
     searches = [search for search in checks.searches if search.whole or not _is_slow(trial)]
-    return replace(checks, searches=searches, held=_held(trial), found=_SOUGHT)
+    awaits_data = not trial.has_data and any(claim.path in OF_THE_DECISION for claim in trial.claims)
+    return replace(checks, searches=[] if awaits_data else searches, held=_held(trial), found=_SOUGHT)

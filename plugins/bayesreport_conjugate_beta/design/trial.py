@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bayesreport import Block, Checks, Context, Finding, InputError, Result, Text
+from bayesreport import Block, Checks, Claim, Context, Finding, InputError, Result, Text
 from bayesreport_conjugate_beta.design import checks, sensitivity
 from bayesreport_conjugate_beta.design.course import Course
 from bayesreport_conjugate_beta.design.maths.hits import Counts
@@ -88,6 +88,19 @@ class Trial:
         )
         orders = first, second[0] if second else None
         return Course(self.plan, hits, Counts(*(each.trials for each in data)), orders)
+
+    @property
+    def claims_of_the_goal(self) -> list[Claim]:
+        """The claims about the very probability that the rule is about."""
+        keys, design = self.keys, self.design
+        paths = ["design.posterior_probability"]
+        if keys.control and keys.margin == design.threshold:
+            paths.append(f"difference.prob_{design.side}_margin")
+        if keys.control and not design.threshold:
+            paths.append("difference.prob_positive" if design.upper else "difference.prob_negative")
+        if not keys.control and keys.test and keys.test.value == design.threshold:
+            paths.append(f"test.prob_{design.side}")
+        return [claim for claim in self.claims if claim.path in paths and claim.constant != "null"]
 
     @cached_property
     def phrases(self) -> Phrases:

@@ -15,7 +15,7 @@ from bayesreport import (
     sentences,
 )
 from bayesreport.kit.wording import apart, percent
-from bayesreport_conjugate_beta.design.course import Decision
+from bayesreport_conjugate_beta.design.course import OF_THE_DECISION, Decision
 from bayesreport_conjugate_beta.design.keys import Rates
 from bayesreport_conjugate_beta.design.maths.errors import feasible
 from bayesreport_conjugate_beta.design.maths.plan import Plan
@@ -32,7 +32,6 @@ _DECISIONS: dict[Decision, str] = {
     "success": message("The study met its goal."),
     "failure": message("The study did not meet its goal."),
 }
-_OF_THE_DECISION = ("design.success", "design.decision")
 _INFORMATIVE = 5
 """A control's prior with a part worth more trials than this says what rate to expect."""
 
@@ -203,6 +202,8 @@ def before(trial: "Trial") -> Iterator[Finding]:
     classical = against_classical(trial) if is_acceptance_plan(trial) else None
     if (more := sentences(_expected_error(trial), power, _savings(trial), classical)).slots:
         yield Finding(more)
+    if _is_claimed(trial, *OF_THE_DECISION):
+        yield Finding("The claim is about the study's result, so it cannot hold until there are data.")
     if trial.design.acceptance:
         yield Assumption("This assumes a random sample that is a small part of the whole.")
     else:
@@ -223,20 +224,6 @@ def decision(trial: "Trial") -> Text:
     return Text(_DECISIONS[course.decision])
 
 
-def _claims_of_the_certainty(trial: "Trial") -> list[float]:
-    """The thresholds of claims about the very probability that the rule is about."""
-    keys, design = trial.keys, trial.design
-    paths = ["design.posterior_probability"]
-    if design.has_two_arms:
-        paths += [f"difference.prob_{design.side}_margin"] * (keys.margin == design.threshold)
-        paths += ["difference.prob_positive" if design.upper else "difference.prob_negative"] * (
-            not design.threshold
-        )
-    elif keys.test and keys.test.value == design.threshold:
-        paths.append(f"test.prob_{design.side}")
-    return [claim.threshold for claim in trial.claims if claim.path in paths and claim.constant != "null"]
-
-
 def _certainty(trial: "Trial") -> Text | None:
     """The posterior probability of the goal beside the bar that applies now, if one does."""
     course, plan = trial.course, trial.plan
@@ -246,7 +233,7 @@ def _certainty(trial: "Trial") -> Text | None:
         bar, needs = plan.early_success, message("An early stop needs {bar}.")
     else:
         bar, needs = plan.probability, message("At its end, the study needs {bar}.")
-    claims = _claims_of_the_certainty(trial)
+    claims = [claim.threshold for claim in trial.claims_of_the_goal]
     return sentences(
         None if claims else trial.phrases.certainty(apart(1 - course.doubt, bar, kind="chance")),
         None if course.is_complete and bar in claims else Text(needs, bar=percent(bar)),
@@ -272,9 +259,10 @@ def _prospect(trial: "Trial") -> Text | None:
 def during(trial: "Trial") -> Iterator[Finding]:
     course, size = trial.course, trial.phrases.size
     yield Answer(decision(trial))
-    yield Observation(false_positives(trial))
+    if course.overran or not _is_claimed(trial, "design.false_positive_rate"):
+        yield Observation(false_positives(trial))
     # Beside a claim about something else, the headline is that claim's.
-    is_displaced = trial.claims and not _is_claimed(trial, *_OF_THE_DECISION)
+    is_displaced = trial.claims and not _is_claimed(trial, *OF_THE_DECISION)
     yield Finding(
         sentences(
             _certainty(trial),
@@ -292,12 +280,10 @@ def during(trial: "Trial") -> Iterator[Finding]:
 
 def conclusion(trial: "Trial", claim: Claim, holds: bool) -> Text | None:
     if trial.has_data:
-        return decision(trial) if claim.path in _OF_THE_DECISION else None
+        return decision(trial) if claim.path in OF_THE_DECISION else None
     if not claim.path.startswith("design."):
         return None
-    if claim.path in _OF_THE_DECISION:
-        return Text("The study has no data yet.")
-    if holds and not trial.design.trials:
+    if claim.path in OF_THE_DECISION or (holds and not trial.design.trials):
         return _recommendation(trial)
     return Text(
         "The plan for {size} meets the requirement."
