@@ -85,6 +85,7 @@ def ticks_of(low, high, scale="linear", percent=False):
         ((-1, 1), ["−1.00", "−0.75"]),
         ((2020, 2028), ["2020", "2021"]),
         ((1e-9, 1e-3, "log"), ["10⁻⁹", "10⁻⁸"]),
+        ((1e-5, 0.1, "log"), ["10⁻⁵", "10⁻⁴"]),
         ((2, 60, "log"), ["2", "5"]),
         ((30, 45, "log"), ["30", "35"]),
         ((0, 1, "linear", True), ["0%", "20%"]),
@@ -95,6 +96,11 @@ def ticks_of(low, high, scale="linear", percent=False):
 )
 def test_ticks_are_written_as_the_report_writes_numbers(axis, expected):
     assert ticks_of(*axis)[:2] == expected
+
+
+def test_numbers_that_would_meet_are_thinned_to_the_round_ones():
+    drawn = picture(lambda axes: axes.set(xticks=[n / 20 for n in range(1, 16)], xlim=(0, 0.8), yticks=[]))
+    assert texts(drawn.narrow_svg()) == [f"0.{n}0" for n in range(1, 8)]
 
 
 @pytest.mark.slow

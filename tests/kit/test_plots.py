@@ -31,7 +31,7 @@ def test_the_view_reaches_for_a_near_mark_but_not_a_far_one(axes):
 
 def test_shading_covers_its_span_and_no_more(axes):
     plots.densities(axes, [bell("Posterior")], "Shift", shaded=Span(0.512, np.inf))
-    x = axes.collections[0].get_paths()[0].vertices[:, 0]
+    x = axes.patches[0].get_path().vertices[:, 0]
     assert (x.min(), x.max()) == (0.512, 50)
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
@@ -73,10 +74,12 @@ class Legends:
         for index, row in enumerate(rows):
             x, y = (width - sum(entry[2] for entry in row) + _GAP) / 2, index * LEGEND_LINE + 9
             for text, handle, entry_width in row:
-                labels.append(Label(text, x + _INDENT * (handle is not None), y, "start"))
+                labels.append(Label(text, x + _indent(handle), y, "start"))
                 if handler := style.get_legend_handler(style.get_legend_handler_map(), handle):
-                    place = Affine2D().translate(x, height - y).scale(1 / 72) + self._canvas.dpi_scale_trans
-                    samples.append(_Sample(place))
+                    place = (
+                        Affine2D().translate(x - (_INDENT - _indent(handle)) / 2, height - y).scale(1 / 72)
+                    )
+                    samples.append(_Sample(place + self._canvas.dpi_scale_trans))
                     handler.legend_artist(style, handle, TYPE_SIZE, samples[-1])
                 x += entry_width
         return self._rows_height(rows), labels, list(samples)
@@ -89,7 +92,7 @@ class Legends:
             texts = fitted(texts, (width / columns - _INDENT - _GAP) / TYPE_SIZE)
             rows.append([])
             for text, handle in list(zip(texts, (None, *entries.values()), strict=True))[not title :]:
-                needed = ems(text) * TYPE_SIZE + _INDENT * (handle is not None) + _GAP
+                needed = ems(text) * TYPE_SIZE + _indent(handle) + _GAP
                 if rows[-1] and sum(entry[2] for entry in rows[-1]) + needed > width + _GAP / 2:
                     rows.append([])
                 rows[-1].append((text, handle, needed))
@@ -120,6 +123,15 @@ class Legends:
                     + Affine2D().translate(0, rise)
                     + self._canvas.dpi_scale_trans
                 )
+
+
+def _indent(handle: Any) -> float:
+    """The room for a sample. A lone marker takes little, or it would seem to belong to the label before."""
+    if isinstance(handle, PathCollection) or (
+        isinstance(handle, Line2D) and handle.get_linestyle() == "None"
+    ):
+        return 11
+    return 0 if handle is None else _INDENT
 
 
 def _labelled(panel: Sequence[Axes]) -> dict[str, Any]:

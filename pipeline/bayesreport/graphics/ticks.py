@@ -15,6 +15,7 @@ from bayesreport.text.numbers import Value, exact, fixed, show
 LONGEST_SLANTED = 8
 """In ems."""
 
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NUMERIC = (ticker.ScalarFormatter, ticker.LogFormatter, ticker.LogitFormatter)
 
 
@@ -29,6 +30,12 @@ class _Numbers(ticker.Formatter):
 
     def format_ticks(self, values: Any) -> list[str]:
         numbers = np.asarray(values, dtype=float)
+        axis: Any = self.axis
+        if axis.get_scale() == "log" and not self._whole and min(axis.get_view_interval()) < 1e-4:
+            exponents = np.log10(numbers)
+            if np.allclose(exponents, exponents.round()):
+                # Small ones must be powers, and so that the axis reads evenly, all are.
+                return ["10" + f"{exponent:z.0f}".translate(_RAISED) for exponent in exponents]
         return _percentages((numbers / self._whole).tolist()) if self._whole else _numbers(numbers.tolist())
 
 
@@ -115,7 +122,10 @@ def are_words(axis: Any, labels: Sequence[str]) -> bool:
 
 
 def _thinned(labels: Sequence[str], step: int) -> list[str]:
-    return ["" if index % step else label for index, label in enumerate(labels)]
+    """Every so many labels, starting where the numbers are roundest: 0.6 and 0.7, not 0.55 and 0.65."""
+    lengths = [len("".join(filter(str.isdecimal, label)).strip("0")) for label in labels]
+    first = min(range(step), key=lambda start: np.mean(lengths[start::step] or [math.inf]))
+    return [label if index % step == first else "" for index, label in enumerate(labels)]
 
 
 def _closest(places: Sequence[float]) -> float:
@@ -127,13 +137,14 @@ def spaced_across(places: Sequence[float], labels: list[str], are_words: bool) -
     widths = [ems(label) * TYPE_SIZE for label in labels]
 
     def meet(step: int) -> bool:
-        kept = sorted(zip(places, widths, strict=True))[::step]
-        return any((first + second) / 2 + 4 > b - a for (a, first), (b, second) in itertools.pairwise(kept))
+        boxes = sorted(zip(places, widths, strict=True))
+        pairs = zip(boxes, boxes[step:], strict=False)
+        return any((first + second) / 2 + 6 > b - a for (a, first), (b, second) in pairs)
 
     if not are_words or not meet(1):
         return _thinned(labels, next(step for step in itertools.count(1) if not meet(step))), False
     one_line = [label.replace("\n", " ") for label in labels]
-    broken = fitted(one_line, (_closest(places) - 5) / TYPE_SIZE, lines=3)
+    broken = fitted(one_line, (_closest(places) - 6) / TYPE_SIZE, lines=3)
     if [label.split() for label in broken] == [label.split() for label in labels]:
         return broken, False
     return spaced_up([0.75 * place for place in places], fitted(one_line, LONGEST_SLANTED)), True

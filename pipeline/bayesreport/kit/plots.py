@@ -99,8 +99,8 @@ def densities(
     if shaded:
         x, y = _points(front[0])
         inside = np.unique(np.clip(x, max(shaded.low, x[0]), min(shaded.high, x[-1])))
-        heights = np.interp(inside, x, y)
-        axes.fill_between(inside, heights, color="C0", alpha=0.2, linewidth=0, label=shaded.label)
+        outline = [inside[0], *inside, inside[-1]], [0, *np.interp(inside, x, y), 0]
+        axes.fill(*outline, color="C0", alpha=0.2, linewidth=0, label=shaded.label)
     _draw_marks(axes, [mark for mark in marks if low <= mark.value <= high])
     tallest = max(_peak(curve, low, high) for curve in curves)
     top = min(tallest, 2 * max(_peak(curve, low, high) for curve in front))
