@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from bayesreport import Figure
+from bayesreport.formats import pdf
 from bayesreport.graphics.figures import Picture
 from bayesreport.graphics.measuring import ems, fitted
 from bayesreport.kit import plots
@@ -111,3 +112,11 @@ def test_a_first_drawing_prints_nothing(tmp_path, monkeypatch):
     code += "f.Picture(b.Figure('', '', '', lambda axes: axes.set_title('東京')), 'a').png()"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout + done.stderr == ""
+
+
+@pytest.mark.slow
+def test_a_machine_without_harfbuzz_subset_gets_no_warning(printed, monkeypatch):
+    printed("<svg/>")
+    monkeypatch.setattr("weasyprint.pdf.fonts.harfbuzz_subset", None)
+    page = '<html lang="en"><title>T</title><p style="font-family:Report Serif">θ ≥ 10⁻³'
+    assert pdf.render(page, {}, []).warnings == ()

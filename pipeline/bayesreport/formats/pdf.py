@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any
+from warnings import catch_warnings
 
 import bayesreport_templates
 from bayesreport.base.carried import RESULTS
@@ -125,7 +126,8 @@ def warm_up() -> None:
 def _fonts() -> tuple[Any, Any]:
     """Load WeasyPrint and the bundled fonts. Returns its font configuration and their style sheet."""
     try:
-        with redirect_stdout(io.StringIO()):  # It prints advice of its own.
+        # It gives advice of its own, such as to install fonts, which we bring.
+        with redirect_stdout(io.StringIO()), catch_warnings(action="ignore"):
             from weasyprint import CSS
             from weasyprint.text.fonts import FontConfiguration
     except OSError:
@@ -216,7 +218,9 @@ def render(page: str, attachments: Mapping[str, bytes], figures: Iterable[tuple[
         raise ReportError(f"the PDF failed: {'; '.join(errors)}")
     unfonted = _unfonted(records)
     characters = sorted({record.getMessage().split('"', 1)[1][0] for record in unfonted})
-    warnings = [f"PDF: {record.getMessage()}" for record in records if record not in unfonted]
+    messages = [record.getMessage() for record in records if record not in unfonted]
+    # Without HarfBuzz-Subset, WeasyPrint makes the same pages by other means.
+    warnings = [f"PDF: {message}" for message in messages if "HarfBuzz-Subset" not in message]
     if characters:
         listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in characters[:30])
         warnings.append(
