@@ -283,3 +283,12 @@ def test_a_png_is_sharp_on_white_and_has_its_labels(draw):
 
 def test_a_crowd_of_points_stays_small():
     assert len(picture(crowd).svg()) < 200_000
+
+
+def test_lines_across_a_colour_map_keep_their_colour_and_a_white_ground():
+    def draw(axes):
+        axes.contourf(GRID, levels=[0, 5], colors="#f6ddcc")
+        axes.plot([0, 3], [0, 2], color="#222222")
+
+    svg = picture(draw).svg()
+    assert 'stroke="#222222"' in svg and 'fill="#ffffff"' in svg

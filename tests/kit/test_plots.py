@@ -59,3 +59,9 @@ def test_a_crowd_of_rows_is_ranked_and_keeps_its_extremes(axes):
     x, y = axes.lines[-1].get_data()
     assert len(x) <= plots.ROWS_DRAWN + 1 and (x + y == 4999).all() and 1234 in x
     assert "5,000" in str(plots.intervals_note(5000))
+
+
+def test_an_interval_with_no_end_runs_to_the_edge(axes):
+    plots.intervals(axes, ["a", "b"], [Estimates("Ratio", [1, 2], [0, 1], [3, np.inf])], "Ratio", log=True)
+    low, high = axes.get_xlim()
+    assert axes.lines[0].get_xdata()[[0, 1, 3, 4]].tolist() == [low, 3, 1, high]

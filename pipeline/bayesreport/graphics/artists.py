@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import Collection, QuadMesh, TriMesh
+from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
-from matplotlib.image import AxesImage
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
@@ -60,9 +60,20 @@ def simplify(axes: Axes) -> None:
 def mark_fixed_colours(axes: Axes) -> None:
     """On a dark page, black turns light; but not where it stands for a value, or lies on a fill."""
     fixed: list[Artist] = [each for each in axes.collections if _shows_values(each)]
-    fixed += [text for text in axes.texts if text.get_bbox_patch() or any(_fills_under(text, axes))]
-    fixed += contents(axes) if _is_opaque(axes.patch) and axes.patch.get_visible() else axes.tables
-    for artist in fixed:
+    maps = (each for each in axes.collections if isinstance(each, QuadMesh | ContourSet))
+    if (axes.images or any(map(_is_opaque, maps))) and not _is_opaque(axes.patch):
+        axes.set_facecolor("white")  # Lines that cross a map must show both on it and beside it.
+    has_background = _is_opaque(axes.patch) and axes.patch.get_visible() and axes.axison
+    if has_background or axes.images:
+        fixed += [artist for artist in contents(axes) if not isinstance(artist, Text)]
+    for text in axes.texts:
+        x, y = text.get_window_extent().get_points().mean(axis=0)
+        is_on_fill = axes.bbox.contains(x, y) and (
+            has_background or axes.images or any(_fills_at(axes, x, y))
+        )
+        if text.get_bbox_patch() or is_on_fill:
+            fixed.append(text)
+    for artist in (*fixed, *axes.tables):
         artist.set_gid(FIXED_COLOURS)
 
 
@@ -70,17 +81,11 @@ def _shows_values(collection: Collection) -> bool:
     return collection.get_array() is not None and getattr(collection, "filled", True)
 
 
-def _fills_under(text: Text, axes: Axes) -> Iterator[bool]:
-    if not (axes.images or axes.patches or axes.collections):
-        return
-    x, y = text.get_window_extent().get_points().mean(axis=0)
-    for artist in contents(axes) if axes.bbox.contains(x, y) else ():
-        if isinstance(artist, AxesImage | QuadMesh):
-            yield True
-        elif isinstance(artist, Patch):
-            yield _is_opaque(artist) and artist.contains_point((x, y), radius=0)
-        elif isinstance(artist, Collection) and _is_opaque(artist):
-            yield any(path.contains_point((x, y), artist.get_transform()) for path in artist.get_paths())
+def _fills_at(axes: Axes, x: float, y: float) -> Iterator[bool]:
+    for patch in filter(_is_opaque, axes.patches):
+        yield patch.contains_point((x, y), radius=0)
+    for each in filter(_is_opaque, axes.collections):
+        yield any(path.contains_point((x, y), each.get_transform()) for path in each.get_paths())
 
 
 def _is_opaque(artist: Patch | Collection) -> bool:

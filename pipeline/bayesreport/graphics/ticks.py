@@ -124,7 +124,9 @@ def are_words(axis: Any, labels: Sequence[str]) -> bool:
 def _thinned(labels: Sequence[str], step: int) -> list[str]:
     """Every so many labels, starting where the numbers are roundest: 0.6 and 0.7, not 0.55 and 0.65."""
     lengths = [len("".join(filter(str.isdecimal, label)).strip("0")) for label in labels]
-    first = min(range(step), key=lambda start: np.mean(lengths[start::step] or [math.inf]))
+    first = min(
+        range(min(step, len(labels))), default=0, key=lambda start: float(np.mean(lengths[start::step]))
+    )
     return [label if index % step == first else "" for index, label in enumerate(labels)]
 
 

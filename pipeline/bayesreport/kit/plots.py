@@ -188,6 +188,7 @@ def intervals(
         rows, places, named = _ranked(names, np.asarray(series[0].points, float), keep)
     if log:
         axes.set_xscale("log")
+    lines = []
     for rank, (name, *columns) in enumerate(series):
         points, lows, highs = (None if each is None else np.asarray(each, float)[rows] for each in columns)
         y = places + (0 if crowded else 0.7 * ((rank + 0.5) / len(series) - 0.5))
@@ -199,11 +200,14 @@ def intervals(
                 "linewidth": 0.8 if crowded or rank else 1.4,
                 "alpha": 0.4 if crowded else 1,
             }
-            axes.plot(x, np.repeat(y, 3), linestyle="-", solid_capstyle="butt", **stroke | style)
+            lines += axes.plot(x, np.repeat(y, 3), linestyle="-", solid_capstyle="butt", **stroke | style)
         style |= {"marker": _MARKERS[rank % len(_MARKERS)], "fillstyle": "none" if rank else "full"}
         style |= {"markersize": 2 if crowded else 4, "markeredgewidth": 0.5 if crowded else 0.9}
         axes.plot(np.asarray(points), y, linestyle="none", label=name, **style)
     _draw_marks(axes, marks)
+    view = axes.get_xlim()
+    for line in lines:  # An interval with no end runs to the edge.
+        line.set_xdata(np.clip(line.get_xdata(), *view))
     axes.set_yticks(list(named), list(named.values()))
     margin = max(0.6, len(names) / 50)
     axes.set(ylim=(len(names) - 1 + margin, -margin), xlabel=label)
