@@ -52,6 +52,8 @@ from .contract.params import PositiveCount as PositiveCount
 from .contract.params import Probability as Probability
 from .contract.params import Word as Word
 from .contract.params import read_number as read_number
+from .contract.readers import DataFile as DataFile
+from .contract.readers import Reader as Reader
 from .contract.result import Quantity as Quantity
 from .contract.result import Result as Result
 from .contract.rows import BinaryOutcomes as BinaryOutcomes

@@ -37,7 +37,7 @@ def make_context(folder: str | PathLike[str] = ".", claims: Iterable[str] = ()) 
     entry = Entry((), CommonKeys(id="test", plugin="test"), analysis, {}, Params(), parsed, ())
     keys = ReportKeys(title="Test", analyses=[None])
     spec = Spec(source, (), None, keys, {}, frozenset(), (), frozenset())
-    return RunContext(Graph(spec, Builder(Options()).library(source)), entry)
+    return RunContext(Graph(spec, Builder(Options()).data_files(source)), entry)
 
 
 def check_plugin(
@@ -76,7 +76,7 @@ def _faults(name: str, results: Results, builder: Builder) -> Iterator[str]:
     source = results.spec.source
     if as_json(builder.compute(read(source))) != as_json(results):
         yield "it is not pure: a second run gives other results"
-    graph = Graph(results.spec, builder.library(source))
+    graph = Graph(results.spec, builder.data_files(source))
     for analysis in own:
         run = graph.run(analysis.id)
         if any(each.guarded(plain, each.result.values) != analysis.values for each in (run, run.vary({}))):

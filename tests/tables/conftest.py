@@ -4,7 +4,10 @@ import openpyxl
 import pytest
 
 from bayesreport import InputError, TableSource
-from bayesreport.data.library import Library
+from bayesreport.data.files import DataFiles
+from bayesreport.spec.plugins import Plugins
+
+READERS = Plugins().readers()
 
 
 class Source(TableSource):
@@ -18,7 +21,7 @@ def read(tmp_path):
     def read(content, *columns, **keys):
         (tmp_path / "data.csv").write_bytes(content.encode() if isinstance(content, str) else content)
         source = Source(**{"file": "data.csv", "columns": columns, **keys})
-        return Library(tmp_path.joinpath).rows(source, ("data",))
+        return DataFiles(tmp_path.joinpath, READERS).rows(source, ("data",))
 
     return read
 

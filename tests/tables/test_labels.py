@@ -65,7 +65,7 @@ def test_where_keeps_the_rows_that_meet_every_condition(where, kept, numbers):
 
 def test_a_filter_that_matches_nothing_is_refused(numbers, refused):
     assert "data.where.lot: no row of data.csv has 'D'" in refused(numbers, LOTS, where={"lot": ["A", "D"]})
-    assert "lot = A and dose = 2" in refused(numbers, LOTS, where={"lot": "A", "dose": "2"})
+    assert "lot = A; dose = 2" in refused(numbers, LOTS, where={"lot": "A", "dose": "2"})
 
 
 def test_a_filter_does_not_keep_one_spelling_of_a_number_and_drop_another(numbers, refused):

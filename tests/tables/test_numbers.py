@@ -113,7 +113,7 @@ def test_rows_of_totals_are_left_out_and_counted(text, numbers, read):
 
 
 def test_a_name_that_mentions_a_total_is_data(numbers):
-    assert numbers(COUNTS.replace("B", "Total knee") + "Total,7,32\nSource: ward,,\n") == [3, 4, 0, None]
+    assert numbers(COUNTS.replace("B", "Total knee") + "Total,7,32\nSource: ward,,\n") == [3, 4, 0]
 
 
 def test_a_total_that_does_not_add_up_needs_the_key(numbers, refused):

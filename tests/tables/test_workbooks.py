@@ -74,13 +74,15 @@ def test_an_error_cell_is_refused(workbook, numbers, refused):
 
 
 def test_a_formula_counts_only_with_a_stored_value(workbook, numbers, labels, refused):
-    raw = workbook(data=[*TABLE, ["C", "=1+1"]])
+    raw = rewritten(workbook(data=[*TABLE, ["C", "=1+1"]]), (b"<v></v>", b"<v />"), (b"<v/>", b"<v />"))
     calculated = (b' fullCalcOnLoad="1"', b"")
     for reader in (numbers, labels):
         assert "data.csv:4:2: column 'x' has a formula with no stored value" in refused(reader, raw)
     assert numbers(rewritten(raw, (b"<v />", b"<v>2</v>")))[2] == 2
     assert numbers(rewritten(raw, (b"<v />", b"<v>0</v>"), calculated))[2] == 0
-    assert numbers(rewritten(raw, (b'r="B4"', b'r="B4" t="str"'), calculated))[2] is None
+    as_text = rewritten(raw, (b'r="B4"', b'r="B4" t="str"'), calculated)
+    assert numbers(as_text)[2] is None
+    assert "no stored value" in refused(numbers, rewritten(as_text, (b"<v />", b"")))
     assert "no stored value" in refused(numbers, rewritten(raw, (b"<v />", b"<v>0</v>")))
 
 
@@ -105,8 +107,8 @@ def test_a_damaged_workbook_is_refused(damage, workbook, numbers, refused):
     assert "damaged" in refused(numbers, damage(workbook(data=TABLE)))
 
 
-def test_an_old_workbook_is_refused_with_advice(numbers, refused):
-    assert "save it as plain XLSX" in refused(numbers, b"\xd0\xcf\x11\xe0" + bytes(100))
+def test_a_workbook_with_a_password_is_refused_with_advice(numbers, refused):
+    assert "password" in refused(numbers, b"\xd0\xcf\x11\xe0" + bytes(100))
 
 
 def test_the_unpacked_size_has_a_limit(workbook, numbers, refused, monkeypatch):

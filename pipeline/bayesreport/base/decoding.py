@@ -1,22 +1,30 @@
 """Bytes of a text file, however it was saved, as text."""
 
-import json
-import math
-from typing import Any
+import chardet
 
-from charset_normalizer import from_bytes
-
-# Left to judge how much a text looks like prose, the library garbles or rejects tables full of symbols.
-_NO_JUDGING: dict[str, Any] = {
-    "steps": 1,
-    "chunk_size": 1,
-    "threshold": math.inf,
-    "preemptive_behaviour": False,
-}
+# With every encoding allowed, a short table is often taken for a rare one.
+_USUAL = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "gb18030", "cp949"),
+)
+# The library knows prose, where spaces end words, and takes a stray control character for binary.
+_AS_PROSE = bytes.maketrans(bytes([*b",;", *range(1, 10), *range(14, 32)]), b" " * 29)
 
 
-def decode(raw: bytes) -> str | None:
-    """The text of a UTF-8, UTF-16 or Windows-1252 file, or None if it is none of these."""
-    unicode = json.detect_encoding(raw).removesuffix("-sig")
-    best = from_bytes(raw, cp_isolation=[unicode, "cp1252"], **_NO_JUDGING).best()
-    return None if best is None else str(best)
+def encoding_of(raw: bytes) -> str | None:
+    """The most probable encoding, or None if the bytes are not text."""
+    return chardet.detect(
+        raw.translate(_AS_PROSE),
+        include_encodings=_USUAL,
+        max_bytes=len(raw) + 1,
+        compat_names=False,
+        no_match_encoding=None,
+    )["encoding"]
+
+
+def decode(raw: bytes, encoding: str | None) -> str | None:
+    """The text, or None if the bytes are not in that encoding."""
+    try:
+        return raw.decode(encoding).removeprefix("\ufeff") if encoding else None
+    except UnicodeError:
+        return None

@@ -68,14 +68,14 @@ class Series:
 
 
 def series_of(draft: Draft, builder: Builder) -> Series:
-    source, library = draft.source, builder.library(draft.source)
+    source, data_files = draft.source, builder.data_files(draft.source)
     problems = list(draft.problems)
-    library.hashes.clear()
+    data_files.hashes.clear()
     with gathering(problems, source):
         fixed = {key: value for key, value in draft.data.items() if not _varies(key, value)}
         keys = validate(ReportKeys, fixed)
         assert keys.for_each
-        rows = library.rows(keys.for_each, ("for_each",))
+        rows = data_files.rows(keys.for_each, ("for_each",))
         if len(rows) > limits.BATCH_ROWS:
             raise InputError(f"{len(rows):,} rows are past the limit of {limits.BATCH_ROWS:,}", ("for_each",))
         names = rows.cells(keys.for_each.name, ("for_each", "name"))
@@ -100,7 +100,7 @@ def series_of(draft: Draft, builder: Builder) -> Series:
             refusal = InputError([Problem(f"{why}; give each row a name of its own", (), origin)])
             job = replace(job, name=f"{name or 'No name'} (line {origin.split(':')[-2]})", refusal=refusal)
         jobs.append(job)
-    return Series(draft, keys, jobs, dict(library.hashes), rows.account({}))
+    return Series(draft, keys, jobs, dict(data_files.hashes), rows.account({}))
 
 
 def _varies(key: str, value: Any) -> bool:

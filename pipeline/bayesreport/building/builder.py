@@ -12,7 +12,7 @@ from bayesreport.building import reopening
 from bayesreport.building.options import Options
 from bayesreport.compute.collecting import collect
 from bayesreport.compute.results import Results
-from bayesreport.data.library import Library
+from bayesreport.data.files import DataFiles
 from bayesreport.formats.base import Format, FormatUnavailable
 from bayesreport.formats.report import Report
 from bayesreport.spec.parsing import Draft, Spec, gathering, parse
@@ -49,14 +49,16 @@ class Builder:
         """Every file that a spec has named so far, found or not."""
         self._pool = pool
         self._locate = locate
-        self._libraries: dict[Path, Library] = {}
+        self._data_files: dict[Path, DataFiles] = {}
         self._languages: dict[Hashable, Language] = {}
         self._memory: dict[str, Any] = {}
 
-    def library(self, source: Source) -> Library:
-        if source.folder not in self._libraries:
-            self._libraries = {source.folder: Library(self._locator(source))}
-        return self._libraries[source.folder]
+    def data_files(self, source: Source) -> DataFiles:
+        if source.folder not in self._data_files:
+            self._data_files = {
+                source.folder: DataFiles(self._locator(source), self.registry.readers(), self.options.frames)
+            }
+        return self._data_files[source.folder]
 
     def _locator(self, source: Source) -> Callable[[str], Path]:
         def locate(name: str) -> Path:
@@ -66,21 +68,21 @@ class Builder:
         return self._locate or locate
 
     def compute(self, draft: Draft, row: Row | None = None) -> Results:
-        spec, library = parse(draft, self.registry, row), self.library(draft.source)
-        library.hashes.clear()
+        spec, data_files = parse(draft, self.registry, row), self.data_files(draft.source)
+        data_files.hashes.clear()
         plan, problems = None, list[Problem]()
         if spec.keys.plan:
             with gathering(problems, spec.source, (), "plan"):
-                content = library.content(spec.keys.plan, ())
+                content = data_files.content(spec.keys.plan, ())
                 plan = reopening.as_plan(spec.keys.plan, content, row, self.registry)
         bibliography = None
         if spec.keys.bibliography:
             with gathering(problems, spec.source, (), "bibliography"):
-                bibliography = library.content(spec.keys.bibliography, ())
+                bibliography = data_files.content(spec.keys.bibliography, ())
         if problems:
             raise InputError([*spec.problems, *problems])
         with speaking(self.language(spec)):
-            return replace(collect(spec, self.registry, library, plan), bibliography=bibliography)
+            return replace(collect(spec, self.registry, data_files, plan), bibliography=bibliography)
 
     def language(self, spec: Spec) -> Language:
         key = spec.keys.language, tuple(self.registry.resources("bayesreport_catalogues"))

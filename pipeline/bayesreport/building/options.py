@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bayesreport.base.errors import InputError
 from bayesreport.formats.base import Format
 from bayesreport.spec.plugins import Plugins
+
+if TYPE_CHECKING:
+    from bayesreport.data.frames import GivenFrame
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class Options:
     plugin_folders: tuple[Path, ...] = ()
     template_folders: tuple[Path, ...] = ()
     jobs: int | None = None
+    frames: tuple["GivenFrame", ...] = ()
 
     def __post_init__(self) -> None:
         for folder in (*self.plugin_folders, *self.template_folders):

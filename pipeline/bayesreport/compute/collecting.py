@@ -19,7 +19,7 @@ from bayesreport.compute.verdicts import Judgement, judge
 from bayesreport.contract.blocks import Block, Figure, Finding, Formula, Table
 from bayesreport.contract.params import Params
 from bayesreport.contract.values import plain
-from bayesreport.data.library import Library
+from bayesreport.data.files import DataFiles
 from bayesreport.kit.wording import shortened
 from bayesreport.spec.overrides import TEXT_KEYS, with_origins
 from bayesreport.spec.parsing import Entry, Spec, gathering
@@ -31,8 +31,8 @@ _ADDRESS = re.compile(r"\][(:]\s*+(?!<?\w{2,}:)(?:<([^>\n]{1,999})>|([^\s)]{1,99
 _ON_PAGE_ONE = ("title", "subtitle", "summary")
 
 
-def collect(spec: Spec, registry: Registry, library: Library, plan: Plan | None = None) -> Results:
-    graph = Graph(spec, library)
+def collect(spec: Spec, registry: Registry, data_files: DataFiles, plan: Plan | None = None) -> Results:
+    graph = Graph(spec, data_files)
     problems = list(spec.problems)
     images: list[str] = []
     judgements: dict[str, Judgement] = {}
@@ -74,7 +74,7 @@ def collect(spec: Spec, registry: Registry, library: Library, plan: Plan | None 
             )
     if problems:
         raise InputError(with_origins(sorted(problems, key=_reading_order), spec.overrides))
-    described = provenance.describe(spec, registry, library.hashes, images)
+    described = provenance.describe(spec, registry, data_files.hashes, images)
     return Results(
         title=str(title),
         analyses=analyses,

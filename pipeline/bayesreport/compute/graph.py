@@ -13,7 +13,7 @@ from bayesreport.compute.runs import AnalysisRun
 from bayesreport.contract.claims import Claim
 from bayesreport.contract.rows import Rows
 from bayesreport.contract.table_keys import TableSource
-from bayesreport.data.library import Library
+from bayesreport.data.files import DataFiles
 from bayesreport.spec.look_ups import circle_message
 from bayesreport.spec.parsing import Entry, Spec
 
@@ -27,9 +27,9 @@ _SMALLEST, _LARGEST = _KEPT // 128, _KEPT // 8
 class Graph:
     """What the analyses of one report share."""
 
-    def __init__(self, spec: Spec, library: Library) -> None:
+    def __init__(self, spec: Spec, data_files: DataFiles) -> None:
         self.spec = spec
-        self.library = library
+        self.data_files = data_files
         self.memory: LRUCache[Hashable, tuple[Any, int]] = LRUCache(_KEPT, itemgetter(1))
         self.showing_progress = False
         self.studied: dict[str, str] = {}
@@ -82,10 +82,10 @@ class RunContext:
         return {".".join(map(str, look_up.at)): look_up.source for look_up in self._entry.look_ups}
 
     def table(self, source: TableSource, at: tuple[str, ...] = ("data",)) -> Rows:
-        return self._graph.library.rows(source, at)
+        return self._graph.data_files.rows(source, at)
 
     def file(self, path: str, at: KeyPath = ()) -> bytes:
-        return self._graph.library.content(path, at)
+        return self._graph.data_files.content(path, at)
 
     def analysis(self, name: str, at: tuple[str, ...] = ("target",)) -> AnalysisRun:
         graph, own = self._graph, self._entry.common.id

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from bayesreport.base.carried import OVERRIDES, SPEC
-from bayesreport.compute.exported import exported_rows
 from bayesreport.compute.results import AnalysisResult, Results
 from bayesreport.contract.blocks import Table
 from bayesreport.text.language import speaking
@@ -68,7 +67,7 @@ def _table(table: Table) -> dict[str, Any]:
         "name": table.name,
         "caption": str(table.caption),
         "columns": [str(column.heading) for column in table.columns],
-        "rows": exported_rows(table),
+        "rows": table.plain_rows(),
     }
 
 

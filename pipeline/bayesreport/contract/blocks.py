@@ -1,11 +1,13 @@
 """The pieces of a report. They hold raw values; the core numbers, formats and lays them out."""
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
+from bayesreport.contract.values import plain
 from bayesreport.text.messages import Text
-from bayesreport.text.numbers import Kind
+from bayesreport.text.numbers import Kind, Value
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -77,6 +79,36 @@ class Table:
     rows: Sequence[Sequence[Any]]
     rows_shown: int = 30
     keep: Collection[int] = ()
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """Every row as a mapping from headings to plain values, as `pandas.DataFrame` takes them."""
+        headings: list[str] = []
+        for column in self.columns:
+            heading = str(column.heading)
+            headings.append(f"{heading} ({len(headings) + 1})" if heading in headings else heading)
+        return [dict(zip(headings, row, strict=True)) for row in self.plain_rows()]
+
+    def plain_rows(self) -> list[list[Any]]:
+        """The cells as data: what the page shows, at full precision."""
+        kinds = [column.kind for column in self.columns]
+        rows: list[list[Any]] = plain(self.rows)
+        for given, row in zip(self.rows, rows, strict=True):
+            for index, cell in enumerate(given):
+                if (cell.kind if type(cell) is Value else kinds[index]) == "log10":
+                    row[index] = _power_of_ten(row[index])
+        return rows
+
+
+def _power_of_ten(logarithm: Any) -> Any:
+    """The number itself, since that is what its heading names. One that no float can hold is text."""
+    if isinstance(logarithm, list):
+        return [_power_of_ten(item) for item in logarithm]
+    if not isinstance(logarithm, int | float):
+        return logarithm
+    if abs(logarithm) < 300 or math.isinf(logarithm):
+        return 10.0**logarithm
+    exponent = math.floor(logarithm)
+    return f"{10 ** (logarithm - exponent):.10f}e{exponent:+d}"
 
 
 @dataclass(frozen=True)

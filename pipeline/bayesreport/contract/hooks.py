@@ -10,6 +10,7 @@ import pluggy
 
 if TYPE_CHECKING:
     from bayesreport.contract.analysis import Analysis
+    from bayesreport.contract.readers import Reader
 
 hookimpl = pluggy.HookimplMarker("bayesreport")
 hookspec = pluggy.HookspecMarker("bayesreport")
@@ -18,6 +19,12 @@ hookspec = pluggy.HookspecMarker("bayesreport")
 @hookspec
 def bayesreport_analysis() -> "Analysis[Any]":
     """Return the plugin's `Analysis`. Called when a spec names it. Entry points: `bayesreport.analyses`."""
+    raise NotImplementedError
+
+
+@hookspec
+def bayesreport_reader() -> "Reader":
+    """Return the plugin's `Reader`. Called to open a data file. Entry points: `bayesreport.readers`."""
     raise NotImplementedError
 
 

@@ -1,5 +1,6 @@
 """The keys that describe a table."""
 
+import io
 from collections.abc import Hashable
 from typing import Annotated, ClassVar, Literal
 
@@ -10,22 +11,47 @@ from bayesreport.contract.params import Name, Params
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
+class Wide(Params):
+    """A table with a row for each measurement becomes one with a row for each thing measured."""
+
+    id: Name | Annotated[list[Name], Field(min_length=1)] = Field(
+        description="The column, or columns, whose rows become one."
+    )
+    names: Name = Field(description="The column whose labels name the new columns.")
+    values: Name = Field(description="The column whose cells fill them.")
+
+
 class TableSource(Params):
     """A data file and how to read it. A plugin derives from this to add the columns that it needs."""
 
     column_keys: ClassVar[tuple[str, ...]] = ("column", "columns")
     """The keys of a derived class that hold names of columns. The header is the row with those names."""
 
-    file: str = Field(description="A CSV, TSV, TXT or XLSX file, relative to the spec.")
+    file: str = Field(description="A data file, such as CSV, XLSX or Parquet, relative to the spec.")
     sheet: Name | None = Field(None, description="The sheet of a workbook.")
-    where: dict[str, Name | list[Name]] = Field({}, description="Keep the rows with these values.")
+    where: dict[str, Name | list[Name]] = Field(
+        {}, description="Keep the rows with these values, or comparisons such as '> 80'."
+    )
     missing: list[Name] | Name = Field([], description="More ways in which a missing value is written.")
     separator: str | None = Field(None, description="The character between cells, or 'tab' or 'space'.")
     decimal: Literal[".", ","] | None = Field(None, description="The decimal mark: '.' or ','.")
     match_case: bool | None = Field(None, description="Whether labels that differ only in case differ.")
     totals: bool | None = Field(
-        None, description="Whether rows marked 'Total' sum up others and are left out."
+        None, description="Whether rows that seem to sum up others do so, and are left out."
     )
+    notes: bool | None = Field(
+        None, description="Whether rows that seem to be notes are so, and are left out."
+    )
+    encoding: str | None = Field(None, description="The encoding of a text file, such as cp850.")
+    wide: Wide | None = Field(None, description="Make one row of all the rows that share an ID.")
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, given: str | None) -> str | None:
+        try:
+            return given and io.TextIOWrapper(io.BytesIO(), given).encoding
+        except (LookupError, ValueError):
+            raise ValueError("must be an encoding, such as utf-8, cp1252, cp850 or shift_jis") from None
 
     @field_validator("separator")
     @classmethod
@@ -38,14 +64,24 @@ class TableSource(Params):
         return separator
 
     def named_columns(self) -> tuple[str, ...]:
-        """The columns that these keys name."""
-        given = [list(self.where), *(getattr(self, key, None) for key in self.column_keys)]
-        return tuple(name for names in given for name in listed(names))
+        """The columns of the file that these keys name."""
+        wide = self.wide
+        named = (
+            [wide.id, wide.names, wide.values]
+            if wide
+            else [getattr(self, key, None) for key in self.column_keys]
+        )
+        return tuple(name for names in [list(self.where), *named] for name in listed(names))
+
+    def grouping_columns(self) -> tuple[str, ...]:
+        """Those of the named columns that pick or group rows, and so hold no measurements."""
+        given = [self.wide.id, self.wide.names] if self.wide else [getattr(self, "by", None)]
+        return tuple(name for names in [list(self.where), *given] for name in listed(names))
 
     def reading(self) -> Hashable:
         """All that decides the table, apart from its filter."""
-        keys = (self.sheet, self.separator, self.decimal, self.match_case, self.totals)
-        return (*keys, listed(self.missing), self.named_columns())
+        keys = (self.sheet, self.separator, self.decimal, self.match_case, self.totals, self.notes)
+        return (*keys, self.encoding, listed(self.missing), self.named_columns(), self.grouping_columns())
 
     def conditions(self) -> tuple[tuple[str, tuple[str, ...]], ...]:
         """Each column of `where`, with the values to keep."""

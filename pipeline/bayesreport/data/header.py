@@ -1,8 +1,9 @@
 """Finds the row of column names below any title, notes or export details."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, islice, zip_longest
 from statistics import median_low
 
 from bayesreport.data import limits
@@ -14,13 +15,20 @@ Record = tuple[int, list[str]]
 
 @dataclass(frozen=True)
 class Header:
-    """`found` counts the wanted names in it. `below` holds the first rows under it."""
+    """`found` counts the wanted names in it. `below` holds the first rows under it.
+
+    Under a row of headings that each span some columns, `full_names` are such as "March passed".
+    """
 
     line: int
     names: list[str]
-    found: int
-    rows_above: int
-    below: list[list[str]]
+    found: int = 0
+    rows_above: int = 0
+    below: list[list[str]] = field(default_factory=list)
+    full_names: list[str] = field(default_factory=list)
+
+    def cut(self, width: int) -> "Header":
+        return replace(self, names=self.names[:width], full_names=self.full_names[:width])
 
 
 def filled(cells: Iterable[str]) -> int:
@@ -41,7 +49,35 @@ def find_header(records: Iterable[Record], wanted: Sequence[str]) -> Header | No
         named = _past_title(top, [index for index, count in enumerate(found) if count == most], keys)
         if named <= index or not _are_labels(rows[named], rows[named + 1 :], keys):
             index = named
-    return Header(*top[index], found[index], index, rows[index + 1 :])
+    header = Header(*top[index], found[index], index, rows[index + 1 :])
+    if header.found == len(keys) == sum(folded(name) in keys for name in header.names):
+        return header
+    lowers = {index, index + 1, *range(1, 6)} & set(range(1, len(top)))
+    stacked = (_stacked(top, lower, keys) for lower in sorted(lowers))
+    doubled = (each for each in stacked if each.found > most or each.line == header.line)
+    return max(doubled, key=lambda each: each.found, default=header)
+
+
+def _stacked(top: list[Record], lower: int, keys: set[str]) -> Header:
+    """A header of two rows. Where the lower name is absent or doubled, a column takes the upper too."""
+    pairs = list(zip_longest(top[lower - 1][1], top[lower][1], fillvalue=""))
+    uppers: list[str] = [above for above, _ in pairs]
+    spans = list(accumulate(uppers, _spanning))
+    full = [
+        f"{span} {name}".strip() if name else above for span, (above, name) in zip(spans, pairs, strict=True)
+    ]
+    uses = Counter(name for _, name in pairs)
+    spanning = filled(uppers) > 1
+    names = [
+        whole if not name or (uses[name] > 1 and spanning) else name
+        for whole, (_, name) in zip(full, pairs, strict=True)
+    ]
+    found = len(keys.intersection(map(folded, names + full)))
+    return Header(top[lower][0], names, found, lower - 1, [cells for _, cells in top[lower + 1 :]], full)
+
+
+def _spanning(left: str, heading: str) -> str:
+    return heading or left
 
 
 def _are_labels(cells: list[str], below: list[list[str]], keys: set[str]) -> bool:

@@ -1,10 +1,11 @@
 """Numbers as spreadsheets write them, with either decimal mark and with or without grouped thousands."""
 
+import re
 from collections.abc import Iterable
 
 import polars as pl
 
-from bayesreport.data.spelling import STORED
+from bayesreport.data.spelling import PERCENT, STORED
 
 OTHER_MARK = {".": ",", ",": "."}
 MARK_NAMES = {".": "point", ",": "comma"}
@@ -24,6 +25,14 @@ def _pattern(mark: str) -> str:
     return rf"^[-+]?{digits}(?:[eE][-+]?[0-9]+)?%?$"
 
 
+_NUMBER = re.compile(f"{_pattern('.')}|{_pattern(',')}")
+
+
+def is_number(cell: str) -> bool:
+    """Whether a tidy cell is a number under either mark."""
+    return bool(_NUMBER.match(cell.replace("−", "-").replace(" %", "%")))
+
+
 def _plain(cells: pl.Series) -> pl.Series:
     """Cells with ordinary digits, minus signs and spaces. Not NFKC throughout, which reads 10² as 102."""
     usual = dict(zip("０１２３４５６７８９．，－％−–\u00a0\u202f\u2009", "0123456789.,-%--   ", strict=True))
@@ -39,8 +48,8 @@ def with_point(cells: pl.Series, mark: str) -> pl.Series:
         _plain(cells)
         .to_frame()
         .select(
-            pl.when(text.str.starts_with(STORED))
-            .then(text.str.strip_prefix(STORED))
+            pl.when(text.str.contains(f"^[{STORED}{PERCENT}]"))
+            .then(text.str.slice(1))
             .when(text.str.contains(_pattern(mark)))
             .then(rewritten)
         )
@@ -50,10 +59,14 @@ def with_point(cells: pl.Series, mark: str) -> pl.Series:
 
 def read(cells: pl.Series, mark: str) -> pl.Series:
     """The number in each cell; null where there is no finite one."""
+    if cells.dtype != pl.String:
+        numbers = cells.cast(pl.Float64)
+        return numbers.set(~numbers.is_finite().fill_null(True), None)
     simple = cells if mark == "." else cells.str.replace_many({",": ".", ".": "?"})
     numbers = simple.cast(pl.Float64, strict=False)
     if numbers.null_count() > cells.null_count():
         rest = (numbers.is_null() & cells.is_not_null()).arg_true()
+        rest = rest.filter(cells.gather(rest).str.contains(r"\d"))
         written = with_point(cells.gather(rest), mark).str.replace("%", "e-2", literal=True)
         numbers = numbers.scatter(rest, written.cast(pl.Float64, strict=False))
     return numbers.set(~numbers.is_finite().fill_null(True), None)
@@ -74,6 +87,16 @@ def mark_shown(cells: pl.Series) -> str | None:
     return None
 
 
+def looks_grouped(cells: pl.Series, doubtful: pl.Series, counts: bool) -> bool:
+    """Whether cells such as 1.200 are thousands by the look of their column, which shows no decimal mark.
+
+    What writes the zeros of 1.200 as decimals would write 800 as 800.000. And a count has no fraction.
+    """
+    if counts:
+        return not doubtful.str.contains(r"000\s*$").all() or cells.str.contains(r"^\s*[1-9][0-9]*\s*$").any()
+    return doubtful.str.contains(r"0\s*$").any() and cells.str.contains(r"^\s*-?[1-9][0-9]{1,2}\s*$").any()
+
+
 def shows_grouping(cells: pl.Series, mark: str) -> bool:
     """Whether some cell groups its thousands beyond doubt, as 1,234.5 and 1,234,567 do."""
     text = _plain(cells)
@@ -86,7 +109,7 @@ def mark_of_file(columns: Iterable[pl.Series]) -> str | None:
     marks = set()
     for column in columns:
         cells = column.head(_SAMPLE_ROWS).drop_nulls()
-        mark = mark_shown(cells)
+        mark = mark_shown(cells) if cells.dtype == pl.String else None
         if mark and read(cells, mark).null_count() < len(cells) / 2:
             marks.add(mark)
     return marks.pop() if len(marks) == 1 else None

@@ -6,14 +6,19 @@ import unicodedata
 # A workbook's reader marks cells with characters that XML cannot hold.
 STORED = "\x01"
 """Leads a number that the workbook stores as one, so that its point is a decimal point."""
+PERCENT = "\x04"
+"""Leads a stored number that is shown as a percentage."""
 MERGED = "\x02"
 """Leads a copy of the cell above, with which this one is merged."""
 UNCALCULATED = "\x03"
 """Stands for a formula with no stored value."""
 
+ONE_COLUMN = "\x1f"
+"""The separator of a text file that has none."""
+
 TRUTHS = {"true": 1.0, "false": 0.0}
 
-_INVISIBLE = dict.fromkeys(map(ord, f"{STORED}{MERGED}\x00\x1a\u200b\u200e\u200f\u2060\ufeff"))
+_INVISIBLE = dict.fromkeys(map(ord, f"{STORED}{PERCENT}{MERGED}\x00\x1a\u200b\u200e\u200f\u2060\ufeff"))
 _WHOLE_WITH_ZEROS = re.compile(r"(-?\d+)[.,](?:00?|0{4,})")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/?[ADV]|GETTING_DATA|[^\sa-z]+[!?]|##+)|Err:\d{3}")
 _GAPS = frozenset({"", "na", "n/a", "nan", "."})

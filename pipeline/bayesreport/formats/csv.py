@@ -26,9 +26,8 @@ def _write(report: "Report") -> dict[str, bytes]:
 
 
 def _write_table(table: "Table") -> bytes:
-    from bayesreport.compute.exported import exported_rows
 
-    rows = exported_rows(table)
+    rows = table.plain_rows()
     headings: list[str] = []
     columns: list[list[Any]] = []
     for index, column in enumerate(table.columns):

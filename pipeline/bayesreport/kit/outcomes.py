@@ -1,12 +1,15 @@
 """Which labels of a column or a typed sequence are successes, and which are failures."""
 
+import re
 from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
 
 import numpy as np
 
 from bayesreport.base.errors import InputError, KeyPath, did_you_mean
 from bayesreport.contract.rows import BinaryOutcomes, Labels
 from bayesreport.contract.table_keys import OutcomeKeys, listed
+from bayesreport.text.outcome_words import bare, negates, says_no_value, side
 
 
 def classify(
@@ -50,9 +53,38 @@ def classify(
             f"is a third outcome, beside {names[min(wins)]!r} and {names[usual]!r}; "
             "correct it, or list the labels of all failures under failure",
         )
+    for code in others:
+        if doubt := _doubt(names[code], listed(keys.success), int(counts[code]), int(counts.sum()), typed):
+            raise refused(code, f"{doubt}; correct it, or list it under failure if it is one")
     won = np.isin(codes, list(wins))
     failed = tuple(name for code, name in enumerate(names) if code not in wins)
     return BinaryOutcomes(won, ~won & (codes >= 0), failed)
+
+
+def _doubt(label: str, successes: Sequence[str], count: int, total: int, typed: bool) -> str | None:
+    """Why the one label that is no success may be no failure either, but a typo, a gap or a note."""
+    if any(negates(label, success) for success in successes):
+        return None
+    sides = {side(success) for success in successes}
+    if side(label) and sides == {side(label)} and label.casefold() != successes[0].casefold():
+        return f"seems to mean the same as {successes[0]!r}"
+    if side(label) == -1 or (side(label) and sides == {-1}) or (typed and len(label) == 1):
+        return None
+    if says_no_value(label) or re.fullmatch(r"-?9+", label):
+        return "may stand for a missing value"
+    is_rare = count < 3 and (count < total / 5 or (count == 1 and any(sides)))
+    for success in successes:
+        shorter, longer = sorted((bare(label), bare(success)), key=len)
+        # Signs and letter case may be all that tells A+ from A-, or BB from Bb.
+        extends = (
+            longer.startswith(shorter) and label.casefold() != success.casefold() and label[-1] not in "+-"
+        )
+        if extends or (count < max(3, total / 10) and SequenceMatcher(None, shorter, longer).ratio() >= 0.75):
+            return f"looks like another spelling of {success!r}"
+    paired = {bare(label), bare(successes[0])} in ({"h", "t"}, {"t", "f"}, {"1", "2"})
+    if is_rare and not typed and not paired:
+        return f"stands in only {count} of {total:,} rows, and may be a slip or a note"
+    return None
 
 
 def of_sequence(outcomes: Sequence[str], keys: OutcomeKeys, at: KeyPath) -> BinaryOutcomes:

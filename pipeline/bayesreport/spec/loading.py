@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import yaml
 
 from bayesreport.base import limits
-from bayesreport.base.errors import InputError, Problem
+from bayesreport.base.errors import InputError, Problem, excerpt
 
 Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -16,8 +16,15 @@ _COMMA = (
     "the comma in {0},{1} separates two entries; write {0}.{1} for a decimal, {0}{1} for thousands, "
     "or put a space after the comma"
 )
-# What \t, \b, \a, \f, \v, \e and \r turn into between double quotes, as in "\theta" or "\beta".
-_SWALLOWED_COMMAND = re.compile(r"[\a\b\f\v\x1b\r][a-z]|\$[^$]*\t[a-z]")
+_HASH = "' #' starts a comment, which leaves just {0}; put the text in quotes, or two spaces before #"
+_WORDED_KEYS = {"title", "subtitle", "summary", "text", "rationale", "author", "name", "holds", "fails"}
+# What escapes turn into between double quotes, as in "\beta", "\Pr" or "\Lambda".
+_SWALLOWED_COMMAND = re.compile(r"[\a\b\f\v\x1b\r\x85\u2028\u2029][A-Za-z]")
+_MATHS = re.compile(r"\$\$.+?\$\$|\$(?! )[^$]+(?<! )\$(?!\d)", re.DOTALL)
+# Tabs and line breaks are meant elsewhere, but in a formula they were "\theta" and "\nu".
+_SWALLOWED_IN_MATHS = re.compile(
+    r"[\0\x85\u2028\u2029]|\t[a-z]|\n(?:u|eq?|eg|i|ot(?:in)?|abla|[lg]eq|mid|sim|ewline|atural)(?![A-Za-z])"
+)
 
 
 @dataclass
@@ -37,8 +44,8 @@ class _Open:
 class _Builder:
     """Builds data from parser events, so that depth and size are known before they can do harm."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.text = name, text
         self.problems: list[Problem] = []
         self.open = [_Open([], None, 0)]
         self.anchors: dict[str, tuple[Any, int]] = {}
@@ -68,7 +75,10 @@ class _Builder:
 
     def scalar(self, event: Any) -> None:
         parent, value = self.open[-1], event.value
+        if event.tag and event.tag.startswith("!") and not event.tag[1:2].isalpha():
+            self.note(event.start_mark, "put quotes round text that starts with !, such as '!= 3'")
         if not event.style:
+            self.watch_hash(parent, event)
             if parent.start and parent.start.flow_style:
                 self.watch_commas(parent, event)
             if value in ("null", "~", "") and (parent.key or isinstance(parent.data, list)):
@@ -76,11 +86,23 @@ class _Builder:
                     self.valueless(parent)
                     return
                 value = None
-        elif event.style == '"' and _SWALLOWED_COMMAND.search(value):
+        elif event.style == '"' and _swallowed_a_command(value):
             self.note(event.start_mark, "a backslash between double quotes is an escape; use single quotes")
         if event.anchor:
             self.anchors[event.anchor] = value, 1
         self.add(value, event)
+
+    def watch_hash(self, parent: _Open, event: Any) -> None:
+        """`title: Lot #42`. After a number or a keyword, or with a space on both sides, # is a comment."""
+        end = event.end_mark.index
+        if not event.value or self.text[end : end + 2] != " #":
+            return
+        holder = parent if parent.key or len(self.open) < 3 else self.open[-2]
+        is_worded = holder.key is not None and holder.key.value in _WORDED_KEYS
+        is_number = re.fullmatch(r"[-+\d.,%/e]+", event.value)
+        numbering = r"[^\s#]| \d\S*[ \t]*(?:\n|$)" if is_worded else r"\d"
+        if (is_worded or not is_number) and re.match(numbering, self.text[end + 2 : end + 200]):
+            self.note(event.end_mark, _HASH.format(excerpt(event.value)))
 
     def watch_commas(self, parent: _Open, event: Any) -> None:
         last = parent.last
@@ -98,6 +120,10 @@ class _Builder:
             self.note(parent.tight[0].start_mark, _COMMA.format(parent.tight[0].value, key.value))
         elif key.value.lstrip().startswith("{"):
             self.note(key.start_mark, "put quotes round text that holds {{ }}")
+        elif re.match(r": +#\S", self.text[key.end_mark.index : key.end_mark.index + 20]):
+            self.note(
+                key.start_mark, f"{key.value!r} has no value, since # starts a comment; put it in quotes"
+            )
         else:
             self.note(
                 key.start_mark,
@@ -165,6 +191,12 @@ class _Builder:
             parent.data[key.value] = value
 
 
+def _swallowed_a_command(text: str) -> bool:
+    lone_returns = text.replace("\r\n", "\n")
+    formulas = _MATHS.findall(text)
+    return bool(_SWALLOWED_COMMAND.search(lone_returns)) or any(map(_SWALLOWED_IN_MATHS.search, formulas))
+
+
 def _depth(value: Any) -> int:
     if not isinstance(value, dict | list):
         return 0
@@ -189,6 +221,8 @@ def _syntax_message(error: yaml.MarkedYAMLError, text: str) -> str:
         return f"{message}; put quotes round text that holds ': ', or check the indentation"
     if "escape" in message or "hexdecimal" in message:
         return f"{message}; put text with a backslash in single quotes"
+    if re.search(r"[:\[,] +(?:>=?|!=) *\S", line):
+        return f"{message}; put quotes round a comparison, as in '> 80'"
     if "{{" in line:
         return f"{message}; put quotes round text that holds {{{{ }}}}"
     return message
@@ -196,7 +230,7 @@ def _syntax_message(error: yaml.MarkedYAMLError, text: str) -> str:
 
 def load(text: str, name: str) -> tuple[Any, list[Problem]]:
     """The data of one YAML document, and the faults that did not stop it from being read."""
-    builder = _Builder(name)
+    builder = _Builder(name, text)
     try:
         for event in yaml.parse(text, Loader):
             if len(builder.open) == 1 and any(builder.open[0].data) and getattr(event, "value", None) != "":

@@ -2,9 +2,9 @@
 
 import hashlib
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
@@ -14,6 +14,7 @@ import pluggy
 
 from bayesreport.base.errors import InputError, PluginError, did_you_mean
 from bayesreport.contract import hooks
+from bayesreport.contract.readers import Reader
 
 T = TypeVar("T")
 Provider = EntryPoint | Path
@@ -63,6 +64,10 @@ class Plugins:
                     f"that returns its {expected.__name__}"
                 )
             return answer
+
+    def readers(self) -> dict[str, Callable[[], Reader]]:
+        """By name, a function that loads each reader."""
+        return {name: partial(self.provided, "reader", name, Reader) for name in self.names("reader")}
 
     def resources(self, hook: str) -> list[Path]:
         """The folders that the plugins loaded so far return from a hook, such as `bayesreport_templates`."""

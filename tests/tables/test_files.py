@@ -7,26 +7,29 @@ import pytest
 
 from bayesreport import TableSource
 from bayesreport.data import limits
-from bayesreport.data.library import Library
+from bayesreport.data.files import DataFiles
+from bayesreport.spec.plugins import Plugins
 
 
 def test_a_file_is_read_once_and_its_hash_recorded_each_time(tmp_path):
     content = b"lot,x\nA,1\nB,2\n"
     (tmp_path / "a.csv").write_bytes(content)
-    library = Library(tmp_path.joinpath)
-    first = library.rows(TableSource(file="a.csv"), ())
+    files = DataFiles(tmp_path.joinpath, Plugins().readers())
+    first = files.rows(TableSource(file="a.csv"), ())
     (tmp_path / "a.csv").unlink()
-    library.hashes.clear()
-    assert library.rows(TableSource(file="a.csv"), ()) is first
-    assert library.hashes == {"a.csv": hashlib.sha256(content).hexdigest()}
-    assert len(library.rows(TableSource(file="a.csv", where={"lot": "B"}), ())) == 1
+    files.hashes.clear()
+    assert files.rows(TableSource(file="a.csv"), ()) is first
+    assert files.hashes == {"a.csv": hashlib.sha256(content).hexdigest()}
+    assert len(files.rows(TableSource(file="a.csv", where={"lot": "B"}), ())) == 1
     assert first.numbers(["x"], ()) is first.numbers(["x"], ())
     assert not first.numbers(["x"], ()).flags.writeable
 
 
 def test_the_account_names_no_folder(tmp_path):
     (tmp_path / "a.csv").write_text("x\n1\n")
-    rows = Library(tmp_path.joinpath).rows(TableSource(file=str(tmp_path / "a.csv")), ())
+    rows = DataFiles(tmp_path.joinpath, Plugins().readers()).rows(
+        TableSource(file=str(tmp_path / "a.csv")), ()
+    )
     assert str(rows.account({})) == "The data come from a.csv. Its one row was used."
 
 
@@ -63,7 +66,7 @@ def test_sizes_have_limits(limit, cell, read, refused, monkeypatch):
 
 def test_nothing_heavy_is_imported_until_a_file_is_read():
     code = (
-        "import sys, bayesreport.data.library; assert 'numpy' not in sys.modules;"
-        "import bayesreport.data.rows; assert not {'polars', 'openpyxl'} & set(sys.modules)"
+        "import sys, bayesreport.data.files, bayesreport.data.readers;"
+        "assert not {'numpy', 'polars', 'python_calamine', 'xlrd'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,0 +1,26 @@
+"""The built-in readers, as entry points name them. Each imports its library when it first reads a file."""
+
+import pkgutil
+from typing import Any
+
+from bayesreport.contract.hooks import hookimpl
+from bayesreport.contract.readers import Reader
+
+
+class _Plugin:
+    def __init__(self, name: str, function: str, *suffixes: str, **keys: Any) -> None:
+        self._reader = Reader(
+            name, lambda file: pkgutil.resolve_name(f"{__name__}.{function}")(file), suffixes, **keys
+        )
+
+    @hookimpl
+    def bayesreport_reader(self) -> Reader:
+        return self._reader
+
+
+CSV = _Plugin("csv", "delimited:DelimitedText", ".csv", ".tsv", ".txt", fallback=True)
+JSONL = _Plugin("jsonl", "json_lines:read", ".jsonl", ".ndjson", signature=rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
+ODS = _Plugin("ods", "ods:read", ".ods", signature=rb"PK\x03\x04.{26}mimetype")
+PARQUET = _Plugin("parquet", "parquet:read", ".parquet", signature=rb"PAR1\x15")
+XLS = _Plugin("xls", "xls:read", ".xls", signature=rb"\xd0\xcf\x11\xe0")
+XLSX = _Plugin("xlsx", "xlsx:read", ".xlsx", ".xlsm", signature=rb"PK\x03\x04(?!.{26}mimetype)")

@@ -1,0 +1,61 @@
+"""JSON Lines: one object on each line. The keys of an inner object are named with a dot, as in `score.f1`."""
+
+import io
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from bayesreport.base.decoding import decode, encoding_of
+from bayesreport.contract.readers import DataFile
+from bayesreport.data.frames import column_of, table_of
+from bayesreport.data.raw import RawTable, check_size
+
+
+def read(file: DataFile) -> RawTable:
+    """Python's parser, since that of polars refuses the NaN that Python writes, and names no line."""
+    columns: dict[str, list[Any]] = {}
+    lines: list[int] = []
+    for line, record in _records(file):
+        for name, value in record:
+            cells = columns.get(name)
+            if cells is None:
+                cells = columns[name] = []
+                check_size(file.path, len(lines) + 1, len(columns))
+            if len(cells) != len(lines):
+                if len(cells) > len(lines):
+                    raise file.refusal(f"the key {name!r} is given twice; keep one", line)
+                cells += [None] * (len(lines) - len(cells))
+            cells.append(value)
+        lines.append(line)
+        if len(lines) % 10_000 == 0:
+            check_size(file.path, len(lines), len(columns))
+    filled = {name: column_of(cells + [None] * (len(lines) - len(cells))) for name, cells in columns.items()}
+    return table_of(file.path, pl.DataFrame(filled), lines)
+
+
+def _records(file: DataFile) -> Iterator[tuple[int, list[tuple[str, Any]]]]:
+    text = decode(file.content, encoding_of(file.content))
+    if text is None:
+        raise file.refusal("the file is not text; save it in UTF-8")
+    parse = json.JSONDecoder(object_pairs_hook=tuple).decode
+    for line, written in enumerate(io.StringIO(text, None), 1):
+        if written.strip():
+            try:
+                record = parse(written)
+                pairs = list(_flat(record)) if isinstance(record, tuple) else None
+            except (ValueError, RecursionError):
+                pairs = None
+            if pairs is None:
+                message = 'this line is not one whole JSON object, such as {"result": "pass"}; correct it'
+                raise file.refusal(message, line)
+            yield line, pairs
+
+
+def _flat(pairs: tuple[tuple[str, Any], ...], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in pairs:
+        if type(value) is tuple:
+            yield from _flat(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
