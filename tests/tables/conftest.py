@@ -1,9 +1,10 @@
 import io
 
+import numpy as np
 import openpyxl
 import pytest
 
-from bayesreport import InputError, TableSource
+from bayesreport import InputError, OutcomeKeys, TableSource
 from bayesreport.data.files import DataFiles
 from bayesreport.spec.plugins import Plugins
 
@@ -78,3 +79,45 @@ def workbook():
         return saved.getvalue()
 
     return workbook
+
+
+class Trials(TableSource):
+    column_keys = ("successes", "trials", "by")
+
+    successes: str = "ok"
+    trials: str = "n"
+    by: str | None = None
+
+
+@pytest.fixture
+def open_rows(tmp_path):
+    def open_rows(content, source):
+        (tmp_path / source.file).write_bytes(content.encode() if isinstance(content, str) else content)
+        return DataFiles(tmp_path.joinpath, READERS).rows(source, ("data",))
+
+    return open_rows
+
+
+@pytest.fixture
+def counted(open_rows):
+    """The sums of the columns `ok` and `n`, and the groups if `by` is given."""
+
+    def counted(content, file="data.csv", **keys):
+        source = Trials(file=file, **keys)
+        rows = open_rows(content, source)
+        sums = tuple(int(np.nansum(rows.counts(name, ()))) for name in (source.successes, source.trials))
+        return (*sums, rows.labels(source.by, ()).names) if source.by else sums
+
+    return counted
+
+
+@pytest.fixture
+def tally(read):
+    """The successes and failures of the column `result`."""
+
+    def tally(content, success="pass", failure=None, **keys):
+        stated = OutcomeKeys(success=success, failure=failure)
+        found = read(content, "result", **keys).outcomes("result", stated, ("data", "column"))
+        return int(found.successes.sum()), int(found.failures.sum())
+
+    return tally

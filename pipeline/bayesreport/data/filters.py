@@ -90,7 +90,7 @@ class _Condition:
         """Between a lower and an upper bound, or beyond either if they leave nothing between them."""
         dated = all(_DATE.fullmatch(bound) for _, bound in self.bounds)
         limits = [bound.replace("T", " ") if dated else self._number(bound) for _, bound in self.bounds]
-        compared = ~np.isin(rows, list(self._table.summaries.certain | self._table.summaries.doubts.keys()))
+        compared = ~np.isin(rows, list(self._table.summaries.certain))
         if self.kept or self.excluded:
             codes = self._table.distinct(self._column).codes[rows]
             compared &= ~np.isin(codes, self._codes(self.kept + self.excluded))

@@ -16,11 +16,10 @@ from bayesreport.data.survey import Survey
 from bayesreport.text.outcome_words import is_outcome_word
 
 _COMMENT = r"^\s*(?:#|//)"
-# A comment sign, a footnote's sign, "Source:", a remark in brackets, or a ruled line.
-_MARKED = (
-    r"^\s*(?:#|//|[*†‡¹²³©※]|[^\W\d][^:：\d]{0,30}[:：](?:\s|$|[^\d/\\])|[(\[].*[)\]]\s*$|[-=_+|─ ]{3,}$)"
-)
+# A comment sign, a footnote's sign, "Source:", or a remark in brackets.
+_MARKED = r"^\s*(?:#|//|[*†‡¹²³©※]|[^\W\d][^:：\d]{0,30}[:：](?:\s|$|[^\d/\\])|[(\[].*[)\]]\s*$)"
 _PROSE = r"[^\W\d]{2}.*\s.*[^\W\d]{2}|[\u3040-\u9fff]{6}"
+_RULE = r"^[\s:+|]*[-=_─]{2}[-=_─\s:+|]*$"
 _NUMBER_LIKE = r"[-+<>≤≥~]*\s*[.,]?\d"
 _HEADER_ROWS = 3
 _FOOT_ROWS = 40
@@ -37,7 +36,7 @@ def find_asides(survey: Survey, declared: bool | None) -> Asides:
     if declared is False or survey.raw.typed:
         return Asides(np.empty(0, np.intp), np.empty(0, np.intp))
     headers = {*_repeated_headers(survey)}
-    notes = {*_lone_remarks(survey), *_comments(survey, declared)} - headers
+    notes = {*_rules(survey), *_lone_remarks(survey), *_comments(survey, declared)} - headers
     top = next((row for row in range(len(survey.raw)) if row not in notes), 0)
     for row in range(top, min(top + _HEADER_ROWS, len(survey.raw) - 1)):
         if row not in headers and not _continues_header(survey, row):
@@ -74,6 +73,16 @@ def _repeated_headers(survey: Survey) -> list[int]:
             message = "the header stands here again with its columns in another order; give them one order"
             raise raw.refusal(row, raw.lead, message)
     return repeats
+
+
+def _rules(survey: Survey) -> list[int]:
+    """Ruled lines, as databases and Markdown draw them."""
+    raw = survey.raw
+    rows = np.flatnonzero(matches(raw.columns[raw.lead], _RULE))
+    for column in survey.columns if len(rows) else ():
+        cells = raw.columns[column].gather(rows)
+        rows = rows[matches(cells, _RULE) | ~is_filled(cells)]
+    return [row for row in rows.tolist() if sum(map(len, survey.row(row).values())) > 4]
 
 
 def _lone_remarks(survey: Survey) -> list[int]:
@@ -228,6 +237,9 @@ def _is_foot_note(survey: Survey, row: int, cells: dict[int, str], apart: bool) 
     if _has_data(survey, cells) or (column in survey.measures and re.match(_NUMBER_LIKE, first)):
         return False
     if len(cells) > 1:
+        labels = [cells.get(each, "") for each in survey.named if not survey.measures]
+        if not prose and any(label.isalpha() for label in labels):
+            return False  # "spare, leak" may be a trial.
         out_of_place = prose or survey.usual(lead).breaks_pattern(first)
         short = len(cells) < len(survey.columns)
         return _has_misfit(survey, cells) and apart + out_of_place + short > 1

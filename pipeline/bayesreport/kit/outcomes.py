@@ -65,6 +65,8 @@ def _doubt(label: str, successes: Sequence[str], count: int, total: int, typed: 
     """Why the one label that is no success may be no failure either, but a typo, a gap or a note."""
     if any(negates(label, success) for success in successes):
         return None
+    if len(successes) == 1 and {bare(label), bare(successes[0])} in ({"h", "t"}, {"t", "f"}, {"+", "-"}):
+        return None
     sides = {side(success) for success in successes}
     if side(label) and sides == {side(label)} and label.casefold() != successes[0].casefold():
         return f"seems to mean the same as {successes[0]!r}"
@@ -81,8 +83,7 @@ def _doubt(label: str, successes: Sequence[str], count: int, total: int, typed: 
         )
         if extends or (count < max(3, total / 10) and SequenceMatcher(None, shorter, longer).ratio() >= 0.75):
             return f"looks like another spelling of {success!r}"
-    paired = {bare(label), bare(successes[0])} in ({"h", "t"}, {"t", "f"}, {"1", "2"})
-    if is_rare and not typed and not paired:
+    if is_rare and not typed:
         return f"stands in only {count} of {total:,} rows, and may be a slip or a note"
     return None
 

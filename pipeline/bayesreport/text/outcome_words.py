@@ -25,7 +25,24 @@ _NO_VALUE = _words(
     "skipped untested nottested notdone notapplicable notavailable notrecorded nodata invalid "
     "inconclusive"
 )
-_NEGATIONS = ("not", "non", "no", "n", "un", "in", "im", "ab", "dis", "nicht", "pas", "nie", "не", "不", "未")
+_NEGATIONS = (
+    "not",
+    "didnot",
+    "non",
+    "no",
+    "n",
+    "un",
+    "in",
+    "im",
+    "ab",
+    "dis",
+    "nicht",
+    "pas",
+    "nie",
+    "не",
+    "不",
+    "未",
+)
 
 
 def bare(label: str) -> str:
@@ -36,7 +53,11 @@ def bare(label: str) -> str:
 
 def side(label: str) -> int:
     """1 for a word such as "pass", -1 for one such as "fail", and 0 for any other."""
-    return (bare(label) in _FOR) - (bare(label) in _AGAINST)
+    word = bare(label)
+    if word in _FOR or word in _AGAINST:
+        return 1 if word in _FOR else -1
+    stems = (word.removeprefix(negation) for negation in _NEGATIONS)
+    return next((-side(stem) for stem in stems if len(stem) > 1 and (stem in _FOR or stem in _AGAINST)), 0)
 
 
 def says_no_value(label: str) -> bool:

@@ -84,7 +84,7 @@ class DelimitedText:
             header = headers[separator]
             width = len(header.names)
             even = sum(len(cells) == width for cells in header.below) / max(len(header.below), 1)
-            if separator == " " and (even < 0.5 or not header.found):
+            if separator == " " and (even < 0.5 or not header.found or "|" in header.names):
                 return -1, 0, 0  # Spaces are more often part of a name.
             if separator == ONE_COLUMN:
                 return header.found, 0, 1
