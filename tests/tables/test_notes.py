@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 UNITS = "".join(f"{unit},pass\n" for unit in range(1, 21))
@@ -38,7 +40,7 @@ def test_a_last_failure_is_never_taken_for_a_note(row, tally):
 
 @pytest.mark.parametrize("row", ["21,leak at seam\n", "\n,leak\n", "\nspare,leak\n"])
 def test_an_unknown_word_in_the_last_row_is_refused(row, tally, refused):
-    assert "leak" in refused(tally, PASSED + row)
+    assert re.search("data.csv:2[23]:", refused(tally, PASSED + row))
 
 
 def test_a_note_below_a_single_column_is_left_out_if_it_is_marked(tally, refused, numbers):

@@ -4,7 +4,8 @@ HEADER, ROWS = "site,ok,n\n", "North,3,11\nSouth,4,9\nEast,5,10\n"
 SAMPLES = [9.59, 9.86, 10.16, 9.65, 10.59, 9.88, 10.39, 10.27, 10.12]
 NUMBERED = "".join(f"S{index},{value}\n" for index, value in enumerate(SAMPLES))
 NAMED = "".join(
-    f"{name},{x}\n" for name, x in zip("Al Bo Cy Di Ed Flo Gus Hal Ivy".split(), SAMPLES, strict=True)
+    f"{name},{x}\n"
+    for name, x in zip(["Al", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy"], SAMPLES, strict=True)
 )
 
 

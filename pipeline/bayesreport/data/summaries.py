@@ -173,9 +173,11 @@ class _Search:
             weight = self._weight(int(rows[-1]))
             if weight == _NAMED or (weight == _ODD and self._is_bare(int(rows[-1]))):
                 return self._settle(rows)
-            if chance * weight < _DOUBT:
+            # A total mostly stands at an end, unless the table was sorted.
+            at_an_end = len(rows) > 1 or rows[0] in (0, len(values) - 1)
+            if chance * weight * (1 if at_an_end else 5) < _DOUBT:
                 return self._settle(rows, "holds the sums of other rows")
-            if weight < _PEER and every_column:
+            if weight < _PEER and at_an_end and every_column:
                 self._found.equal.update(self._rows[rows].tolist())
         return False
 
@@ -190,12 +192,7 @@ class _Search:
     def _partitions(self, sizes: Values) -> Iterator[tuple[Indices, Indices, int]]:
         """Rows that may be totals by one column, the rows that they sum up, and how many times they do."""
         everything, largest = np.arange(len(sizes)), int(sizes.argmax())
-        # A total stands at an end. In the middle, many more rows would have their chance to match.
-        suspects = (
-            [np.array([largest])]
-            if largest in (0, len(sizes) - 1) or self._weight(largest) < _NEUTRAL
-            else []
-        )
+        suspects = [np.array([largest])]
         for labels in self._labels.values():
             alike = np.flatnonzero(labels.eq_missing(labels[largest]).to_numpy())
             if 1 < len(alike) <= len(sizes) / 3:
@@ -226,8 +223,8 @@ class _Search:
                     break
                 best = min(best, (self._chance_of_block(order, weights), size))
             chance, size = best
-            if size and chance < 1e-3:
-                named = max(weights[-size:]) < _NEUTRAL and _NAMED in weights[-size:]
+            named = size and max(weights[-size:]) < _NEUTRAL and _NAMED in weights[-size:]
+            if size and chance < (_DOUBT if named else 1e-3):
                 return self._settle(
                     order[-size:], "" if named else "holds a mean or another summary of the others"
                 )
