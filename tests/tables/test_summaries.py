@@ -3,10 +3,8 @@ import pytest
 HEADER, ROWS = "site,ok,n\n", "North,3,11\nSouth,4,9\nEast,5,10\n"
 SAMPLES = [9.59, 9.86, 10.16, 9.65, 10.59, 9.88, 10.39, 10.27, 10.12]
 NUMBERED = "".join(f"S{index},{value}\n" for index, value in enumerate(SAMPLES))
-NAMED = "".join(
-    f"{name},{x}\n"
-    for name, x in zip(["Al", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy"], SAMPLES, strict=True)
-)
+NAMES = ["Al", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy"]
+NAMED = "".join(f"{name},{x}\n" for name, x in zip(NAMES, SAMPLES, strict=True))
 
 
 def at_either_end(row, rows=ROWS, header=HEADER):
@@ -113,15 +111,17 @@ def test_rounded_statistics_are_left_out(rows, block, numbers):
 
 @pytest.mark.parametrize("rows", [NUMBERED, NAMED])
 @pytest.mark.parametrize(
-    "block", ["Średnia,10.06\nOdchylenie,0.34\n", "x̄,10.06\nσ,0.34\nantal,9\n", "Mean,10.3\n"]
+    "block", ["Średnia,10.06\nOdchylenie,0.34\n", "x̄,10.06\nσ,0.34\nantal,9\n", "Mean,10.5\n"]
 )
 def test_statistics_under_other_names_or_out_of_date_need_the_key(rows, block, numbers, refused):
     assert "`totals: true`" in refused(numbers, "id,x\n" + rows + block)
     assert numbers("id,x\n" + rows + block, totals=True) == SAMPLES
 
 
-def test_what_stands_among_statistics_goes_with_them(numbers):
-    assert numbers("id,x\n" + NUMBERED + "Mean,10.06\nSD,0.34\nUpper limit,11\n") == SAMPLES
+def test_what_stands_below_statistics_needs_the_key(numbers, refused):
+    text = "id,x\n" + NUMBERED + "Mean,10.06\nSD,0.34\nUpper limit,11\n"
+    assert "data.csv:13:1: this row stands below a summary" in refused(numbers, text)
+    assert numbers(text, totals=True) == SAMPLES
 
 
 def test_each_group_may_have_its_own_mean(numbers):

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from bayesreport.base.decoding import decode, encoding_of
+from bayesreport.base.decoding import decode
 
 CLEAN = "año,peso,éxito\n2020,0.435,sí\n2021,1.286,no\n2022,-2.5,sí\n"
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
@@ -57,8 +57,7 @@ def test_the_header_is_found_when_the_keys_name_no_column(way, read):
 @pytest.mark.parametrize("text", ["✗,fail\n€,B\n1.2", "°C\nno,Ø\nsí,–", "{a},#DIV/0!\n--,ñ", "é"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_text_full_of_symbols_is_decoded(text, encoding):
-    raw = text.encode(encoding)
-    assert decode(raw, encoding_of(raw)) == text
+    assert decode(text.encode(encoding)) == text
 
 
 def test_random_tables_come_back_as_the_csv_module_wrote_them(read):

@@ -22,8 +22,9 @@ def encoding_of(raw: bytes) -> str | None:
     )["encoding"]
 
 
-def decode(raw: bytes, encoding: str | None) -> str | None:
-    """The text, or None if the bytes are not in that encoding."""
+def decode(raw: bytes, encoding: str | None = None) -> str | None:
+    """The text, or None if the bytes are not text, or not in the encoding given."""
+    encoding = encoding or encoding_of(raw)
     try:
         return raw.decode(encoding).removeprefix("\ufeff") if encoding else None
     except UnicodeError:

@@ -76,7 +76,9 @@ class TableSource(Params):
     def grouping_columns(self) -> tuple[str, ...]:
         """Those of the named columns that pick or group rows, and so hold no measurements."""
         given = [self.wide.id, self.wide.names] if self.wide else [getattr(self, "by", None)]
-        return tuple(name for names in [list(self.where), *given] for name in listed(names))
+        analysed = self.named_columns()[len(self.where) :]
+        picking = [name for name in self.where if name not in analysed]
+        return tuple(name for names in [picking, *given] for name in listed(names))
 
     def reading(self) -> Hashable:
         """All that decides the table, apart from its filter."""

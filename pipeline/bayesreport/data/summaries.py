@@ -84,7 +84,13 @@ class _Search:
         """Whether anything new was found."""
         if len(self._survey.raw.columns) == 1:
             return False
-        return self._by_name() or self._by_sums() or self._by_statistics() or self._unexplained()
+        return (
+            self._by_name()
+            or self._by_sums()
+            or self._by_statistics()
+            or self._unexplained()
+            or self._among_summaries()
+        )
 
     def _settle(self, rows: Indices, doubt: str = "") -> bool:
         for row in self._rows[rows].tolist():
@@ -261,6 +267,14 @@ class _Search:
                 doubt = f"is marked {label!r}, but does not clearly sum up the others"
                 return self._settle(np.flatnonzero(suspect), doubt)
         return False
+
+    def _among_summaries(self) -> bool:
+        """Oddly named rows below the last summary, such as "Upper limit" after "Mean" and "SD"."""
+        below = np.flatnonzero(self._rows > max(self._found.certain, default=np.inf))
+        if not 0 < len(below) <= min(_EDGE_ROWS, len(self._rows) / 2):
+            return False
+        odd = all(self._weight(row) < _NEUTRAL for row in below.tolist())
+        return odd and self._settle(below, "stands below a summary, and is named unlike the rows of data")
 
 
 def _subtotals(sizes: list[float]) -> tuple[list[int], list[int]]:

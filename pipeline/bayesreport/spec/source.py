@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 
 from bayesreport.base import limits
-from bayesreport.base.decoding import decode, encoding_of
+from bayesreport.base.decoding import decode
 from bayesreport.base.errors import InputError, KeyPath, Problem
 from bayesreport.spec.loading import Loader
 
@@ -113,7 +113,7 @@ def _read(path: Path) -> tuple[str, bytes]:
         raise refusal(f"cannot read the spec: {error.strerror}") from None
     if len(raw) > limits.SPEC_BYTES:
         raise refusal(f"the spec is past the limit of {limits.SPEC_BYTES:,} bytes; put data in a file")
-    text = decode(raw, encoding_of(raw))
+    text = decode(raw)
     if text is None:
         raise refusal("the spec is not text; save it in UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n"), raw

@@ -53,7 +53,7 @@ class DelimitedText:
         """The text as UTF-8 with one kind of line end, and its code page if that was a guess."""
         raw, name = self._file.content, self._file.path.name
         encoding = stated or encoding_of(raw)
-        text = decode(raw, encoding)
+        text = decode(raw, encoding) if encoding else None
         if text is None or encoding is None:
             if stated:
                 raise InputError(f"{name} is not in {stated}; name another, or leave this out", ("encoding",))

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from bayesreport.base.decoding import decode, encoding_of
+from bayesreport.base.decoding import decode
 from bayesreport.contract.readers import DataFile
 from bayesreport.data.frames import column_of, table_of
 from bayesreport.data.raw import RawTable, check_size
@@ -36,7 +36,7 @@ def read(file: DataFile) -> RawTable:
 
 
 def _records(file: DataFile) -> Iterator[tuple[int, list[tuple[str, Any]]]]:
-    text = decode(file.content, encoding_of(file.content))
+    text = decode(file.content)
     if text is None:
         raise file.refusal("the file is not text; save it in UTF-8")
     parse = json.JSONDecoder(object_pairs_hook=tuple).decode
