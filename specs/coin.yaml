@@ -1,18 +1,18 @@
 title: Is the coin biased towards tails?
 subtitle: A Bayesian analysis of 9 tails in 12 tosses
-summary: >
-  A coin was tossed 12 times and came up tails 9 times; each tail counts as a success below. Twelve tosses
-  are few, so the answer leans on what one believed beforehand (@sec-priors).
+summary: Twelve tosses are few, so the answer leans on what one believed beforehand (@sec-priors).
 analyses:
   - id: coin
     plugin: conjugate-beta
     title: The rate of tails
     rationale: Nothing is known of this coin, so every rate starts out equally likely.
+    words: {trial: toss, success: tail, failure: head, rate: rate of tails}
     prior: uniform
     data: {successes: 9, trials: 12}
     test: {value: 1/2, alternative: greater}
     predict: {trials: 10}
     claim: test.prob_above > 0.95
+    answer: {holds: The coin favours tails, fails: A bias towards tails is not shown}
 
   - id: priors
     plugin: sensitivity

@@ -7,8 +7,10 @@ analyses:
   - id: lot
     plugin: conjugate-beta
     title: The pass rate
+    words: {trial: unit, success: pass, failure: failure, rate: pass rate}
     prior: uniform
     data: {successes: "{{ row.passed }}", trials: "{{ row.tested }}"}
     test: {value: 95%}
     claim: test.prob_above > 0.9
+    answer: {holds: Release the lot, fails: Hold the lot}
   - {id: checks, plugin: sensitivity, target: lot}

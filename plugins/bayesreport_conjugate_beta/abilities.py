@@ -1,14 +1,14 @@
 """What a sensitivity analysis may ask of a rate: its curves, power scaling and contamination."""
 
 import math
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import special
 
-from bayesreport import Context, Curve, Densities, Event, Result, Unavailable
+from bayesreport import Context, Curve, Densities, Event, Result, Unavailable, say
+from bayesreport.kit.wording import capitalised
 from bayesreport_conjugate_beta.keys import BetaKeys
 from bayesreport_conjugate_beta.maths.evidence import log_peak_likelihood
 from bayesreport_conjugate_beta.maths.mixture import Mixture
@@ -32,7 +32,8 @@ _FROM_POSTERIOR: dict[str, Any] = {
 
 
 def densities(keys: BetaKeys, context: Context) -> Densities:
-    arm = Study.of(keys, context).arm
+    study = Study.of(keys, context)
+    arm = study.arm
     view = curves.window(arm.posterior)
 
     def curve(belief: Mixture) -> Curve:
@@ -45,19 +46,24 @@ def densities(keys: BetaKeys, context: Context) -> Densities:
             heights = np.append(close_heights[::4], heights)[first]
         return Curve(rates, heights)
 
-    likelihood = curve(curves.scaled_likelihood(arm.data)) if arm.data.trials else None
-    return Densities("Rate of success, θ", curve(arm.posterior), curve(arm.prior), likelihood)
+    likelihood = curve(curves.scaled_likelihood(arm.data)) if arm.data.trials and not arm.data.proxy else None
+    return Densities(
+        capitalised(study.words.own_rate), curve(arm.posterior), curve(arm.prior), likelihood, True
+    )
 
 
 def _scaled(arm: Arm, prior_power: float, likelihood_power: float) -> Arm:
-    def scale(counts: Any) -> Any:
-        successes, failures = likelihood_power * counts.successes, likelihood_power * counts.failures
-        return replace(counts, successes=successes, failures=failures)
-
-    data: Observed = replace(scale(arm.data), groups=arm.data.groups and scale(arm.data.groups))
+    if arm.data.proxy:
+        prior = tempered(arm.prior, prior_power, 0, 0)
+        if likelihood_power != 1 or not prior:
+            raise Unavailable(say("Data with cheap labels cannot be raised to a power."))
+        return Arm.updated(arm.keys, arm.data, prior)
+    data = arm.data.scaled(likelihood_power)
     posterior = tempered(arm.prior, prior_power, data.successes, data.failures)
     if posterior is None:
-        raise Unavailable("A parameter of the prior is so near 0 that a higher power leaves no distribution.")
+        raise Unavailable(
+            say("A parameter of the prior is so near 0 that a higher power leaves no distribution.")
+        )
     prior = tempered(arm.prior, prior_power, 0, 0)
     # An improper prior has no values of its own; the posterior in its place marks that.
     return Arm(arm.keys, data, prior or posterior, posterior)
@@ -94,15 +100,16 @@ def power_scaling(keys: BetaKeys, context: Context, prior_power: float, likeliho
     study = Study.of(keys, context)
     arms = [study.arm, *([study.control] if study.control else [])]
     if prior_power != 1 and all(arm.prior.is_uniform for arm in arms):
-        raise Unavailable("A flat prior is the same at every power, so this is no sign of robustness.")
+        raise Unavailable(say("A flat prior is the same at every power, so this is no sign of robustness."))
     if likelihood_power != 1 and not any(arm.data.trials for arm in arms):
-        raise Unavailable("There are no data, so there is no likelihood to scale.")
+        raise Unavailable(say("There are no data, so there is no likelihood to scale."))
     scaled = [_scaled(each, prior_power, likelihood_power) for each in arms]
     arm, control = scaled[0], scaled[1] if study.control else None
-    # A design and a sequence are made of whole trials, which a power would break.
-    arm.data.order = None
-    values = values_of(Study(keys, arm, control))
-    if any(isinstance(each.prior, Tempered) or each.prior is each.posterior for each in scaled):
+    is_mixed = any(isinstance(each.prior, Tempered) or each.prior is each.posterior for each in scaled)
+    if is_mixed and (study.strata or study.league):
+        raise Unavailable(say("A mixture raised to a power cannot be shared among groups."))
+    values = values_of(study.with_arms(arm, control))
+    if is_mixed:
         values = _without_components(values, keys, arm)
     elif likelihood_power != 1:
         for name in ("conflict_p", "prior_predictive"):
@@ -120,9 +127,11 @@ def _peak(data: Observed, *ranges: tuple[float, float]) -> float:
 def contamination(keys: BetaKeys, context: Context, path: str) -> Event | None:
     study = Study.of(keys, context)
     prior, data = study.arm.prior, study.arm.data
+    if any(arm.data.proxy for arm in study.arms) or (path.startswith("difference") and not study.is_plain):
+        return None
     if study.control and path in ("difference.prob_positive", "difference.prob_negative"):
         return _order_event(study.arm, study.control, higher=path.endswith("positive"))
-    if data.groups and path.startswith("groups."):
+    if data.groups and not study.strata and path.startswith("groups."):
         name, _, rest = path.removeprefix("groups.").rpartition(".test.")
         if name not in data.groups.names:
             return None

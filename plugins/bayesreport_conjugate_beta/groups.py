@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from bayesreport_conjugate_beta.differences import group_differences
 from bayesreport_conjugate_beta.keys import BetaKeys
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.maths.shape import Shape, ess_elir
-from bayesreport_conjugate_beta.study import Arm
+from bayesreport_conjugate_beta.study import Study
 
 _BATCH = 4096
 
@@ -61,18 +62,25 @@ class _Batch:
         return self.columns[name][entry]
 
 
-def group_values(arm: Arm, keys: BetaKeys) -> dict[str, Any]:
-    groups = arm.data.groups
+def group_values(study: Study) -> dict[str, Any]:
+    arm, keys, groups, strata = study.arm, study.keys, study.arm.data.groups, study.strata
     assert groups
-    # Groups with the same counts share one posterior.
-    counts, positions = np.unique(groups.successes + 1j * groups.failures, return_inverse=True)
-    beliefs = arm.prior.updated(counts.real, counts.imag)
+    if strata:
+        names, won, lost = strata.names, strata.successes[0, :-1], strata.failures[0, :-1]
+        beliefs, positions = strata.posteriors[0], np.arange(len(names))
+    else:
+        # Groups with the same counts share one posterior.
+        names, won, lost = groups.names, groups.successes, groups.failures
+        counts, positions = np.unique(won + 1j * lost, return_inverse=True)
+        beliefs = arm.prior.updated(counts.real, counts.imag)
     size = max(_BATCH // len(beliefs.components) ** 2, 1)
     batches = [
-        _Batch(beliefs.take(slice(start, start + size)), keys) for start in range(0, len(counts), size)
+        _Batch(beliefs.take(slice(start, start + size)), keys)
+        for start in range(0, positions.max() + 1, size)
     ]
+    compared = _compared(study)
 
-    def one_group(position: int, successes: int, failures: int) -> dict[str, Any]:
+    def one_group(name: str, position: int, successes: int, failures: int) -> dict[str, Any]:
         batch, entry, trials = batches[position // size], position % size, successes + failures
         posterior = batch.values(batch.summaries, entry)
         posterior["components"] = lambda: arm.components(batch.parts[entry], successes, failures)
@@ -83,7 +91,22 @@ def group_values(arm: Arm, keys: BetaKeys) -> dict[str, Any]:
         }
         if batch.tests:
             values["test"] = batch.values(batch.tests, entry)
-        return values
+        return values | {key: by_name.get(name) for key, by_name in compared.items()}
 
-    rows = zip(positions.tolist(), groups.successes.tolist(), groups.failures.tolist(), strict=True)
-    return {name: partial(one_group, *row) for name, row in zip(groups.names, rows, strict=True)}
+    rows = zip(names, positions.tolist(), won.tolist(), lost.tolist(), strict=True)
+    return {row[0]: partial(one_group, *row) for row in rows}
+
+
+def _compared(study: Study) -> dict[str, dict[str, Any]]:
+    """What a comparison adds to a group, by the group's name. It is null for one that takes no part."""
+    league, strata = study.league, study.strata
+    added: dict[str, dict[str, Any]] = {}
+    if league and league.keys.best:
+        for key, field in (("prob_best", "chances"), ("expected_loss", "losses")):
+            value = partial(lambda field, entry: getattr(league.standing, field)[entry], field)
+            added[key] = {name: partial(value, entry) for entry, name in enumerate(league.names)}
+    if strata:
+        added["weight"] = dict(zip(strata.names, strata.weights.tolist(), strict=False))
+    if strata or (league and league.keys.baseline):
+        added["difference"] = group_differences(study)
+    return added

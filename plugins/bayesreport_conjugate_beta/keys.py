@@ -16,9 +16,9 @@ from bayesreport import (
     Probability,
     Word,
 )
-from bayesreport_conjugate_beta.data_keys import Data, Trials, refuse_past
+from bayesreport_conjugate_beta.data_keys import Data, OutcomeTable, Trials, has_groups, refuse_past
 from bayesreport_conjugate_beta.design.keys import Design
-from bayesreport_conjugate_beta.prior_keys import Prior
+from bayesreport_conjugate_beta.prior_keys import Prior, parts_of
 
 PREDICTION_LIMIT = 1_000_000
 
@@ -75,6 +75,17 @@ class Prediction(Params):
         return self
 
 
+class Compare(Params):
+    best: Literal["highest", "lowest"] | None = Field(None, description="Which rate is the best.")
+    baseline: Name | None = Field(None, description="The group with which each other one is compared.")
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not (self.best or self.baseline):
+            raise InputError("needs the key 'best' or 'baseline'")
+        return self
+
+
 class BetaKeys(ArmKeys):
     words: Nouns = Field(default_factory=Nouns.model_construct, description="Your own nouns for the report.")
     level: OpenProbability = Field(0.95, description="The probability in every interval.")
@@ -87,6 +98,7 @@ class BetaKeys(ArmKeys):
     )
     predict: Prediction | None = Field(None, description="Predict the successes in future trials.")
     control: ArmKeys | None = Field(None, description="A second arm to compare with.")
+    compare: Compare | None = Field(None, description="Compare the groups with each other.")
     margin: Annotated[Number, Field(gt=-1, lt=1)] | None = Field(
         None, description="A threshold for the difference, such as -10% for non-inferiority."
     )
@@ -99,10 +111,52 @@ class BetaKeys(ArmKeys):
             raise InputError(f"must be [low, high], with low below high; got [{given}]", ("rope",))
         if not 1e-3 <= self.level <= 1 - 1e-9:
             raise InputError(f"is past the limit of 0.001 to 0.999999999; got {self.level}", ("level",))
-        if self.margin is not None and not self.control:
-            raise InputError("is a threshold for a difference, so it needs a control", ("margin",))
-        if self.control and getattr(self.control.data, "by", None):
-            raise InputError(
-                "a control arm has no groups; pick its rows with where", ("control", "data", "by")
-            )
+        self._check_comparison()
+        self._check_pairs_and_proxy()
         return self
+
+    def _check_comparison(self) -> None:
+        if self.margin is not None and not (self.control or (self.compare and self.compare.baseline)):
+            raise InputError("is for a difference, so it needs a control or compare.baseline", ("margin",))
+        if self.compare and not has_groups(self.data):
+            raise InputError("needs groups: give data.by or data.groups", ("compare",))
+        if self.compare and (self.control or self.design):
+            advice = "name the control group under compare.baseline" if self.control else "leave one out"
+            raise InputError(
+                f"does not go with {'control' if self.control else 'design'}: {advice}", ("compare",)
+            )
+        if self.control and has_groups(self.control.data):
+            if not has_groups(self.data):
+                message = "has groups, and the other arm has none; for strata, give both arms the same by"
+                raise InputError(message, ("control", "data"))
+            if self.design:
+                raise InputError("does not go with strata; leave out the control's groups", ("design",))
+
+    def _check_pairs_and_proxy(self) -> None:
+        arms: dict[tuple[str, ...], ArmKeys] = {("data",): self}
+        if self.control:
+            arms["control", "data"] = self.control
+        pairs = [at for at, arm in arms.items() if getattr(arm.data, "pair", None)]
+        if pairs and not (self.compare or len(pairs) == 2):
+            raise InputError("needs by and compare, or a pair in each of two arms", (*pairs[0], "pair"))
+        if self.design and self.is_paired:
+            raise InputError("is for independent arms, and these are measured on the same items", ("design",))
+        for at, arm in arms.items():
+            if not getattr(arm.data, "proxy", None):
+                continue
+            if arm.robust or len(parts_of(arm.prior)) > 1:
+                raise InputError("needs a prior of one Beta, with no mixture and no robust", (*at, "proxy"))
+            if self.design or self.is_paired:
+                other = "a design" if self.design else "two arms that read the same rows"
+                raise InputError(f"does not go with {other}", (*at, "proxy"))
+
+    @property
+    def is_paired(self) -> bool:
+        """Whether the rates that are compared were measured on the same items."""
+        one, other = self.data, self.control.data if self.control else None
+        if not isinstance(one, OutcomeTable) or one.pair:
+            return isinstance(one, OutcomeTable)
+        source = {"file", "sheet", "where", "wide"}
+        return isinstance(other, OutcomeTable) and one.model_dump(include=source) == other.model_dump(
+            include=source
+        )

@@ -1,131 +1,119 @@
-"""Successes and failures, counted from the keys or from a table."""
+"""What was observed in one arm: the totals, and the rows and groups behind them."""
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bayesreport import Context, InputError, Plural, Rows, Text
-from bayesreport.kit.numerics import Array
-from bayesreport.kit.outcomes import of_sequence
-from bayesreport_conjugate_beta.data_keys import (
-    GROUP_LIMIT,
-    TRIALS_LIMIT,
-    CountTable,
-    Data,
-    Failures,
-    FailureTable,
-    OutcomeSequence,
-    OutcomeTable,
-    Trials,
-)
+from bayesreport import Labels, Rows
+from bayesreport.kit.numerics import Array, Real
 
-At = tuple[str, ...]
+
+@dataclass(frozen=True)
+class Tally:
+    """The successes and failures of each row. `group` is its position in `names`, or -1 if it has none."""
+
+    successes: Array
+    failures: Array
+    names: Sequence[str] = ()
+    group: Array | None = None
+    column: str | None = None
+    """The column of the groups."""
+    blank: Array | None = None
+    are_outcomes: bool = False
+    """Whether each row is one trial."""
+    items: Labels | None = None
+    table: Rows | None = None
+
+    @property
+    def trials(self) -> Array:
+        return np.asarray(self.successes + 1 * self.failures)
+
+    @property
+    def blank_rows(self) -> int:
+        return 0 if self.blank is None else int(self.blank.sum())
+
+    def totals(self, codes: Array, count: int) -> tuple[Array, Array]:
+        """The successes and failures under each of `count` codes, and last of the rows with none."""
+        kind = np.result_type(self.successes, np.int64)
+        places = codes % (count + 1)
+        won, lost = (
+            np.bincount(places, part, count + 1).astype(kind) for part in (self.successes, self.failures)
+        )
+        return won, lost
 
 
 @dataclass(frozen=True)
 class Groups:
-    column: str
-    names: list[str]
+    """`ungrouped` holds the successes and failures of the rows that have no group."""
+
+    column: str | None
+    names: Sequence[str]
     successes: Array
     failures: Array
+    ungrouped: tuple[float, float] = (0, 0)
+
+    @property
+    def trials(self) -> Array:
+        return np.asarray(self.successes + self.failures)
+
+
+@dataclass(frozen=True)
+class Proxy:
+    """For each cheap label, its rows by their costly label. An entry past `names` is for a missing one."""
+
+    column: str
+    names: Sequence[str]
+    successes: Array
+    failures: Array
+    unlabelled: Array
 
 
 @dataclass
 class Observed:
-    """The totals. `order` marks the successes of a sequence, and `account` says what a file held."""
+    """The totals. `order` marks the successes of a sequence. Each trial has been scaled to `weight`."""
 
     successes: int
     failures: int
     order: Array | None = None
     groups: Groups | None = None
-    account: Callable[[], Text] | None = field(default=None, repr=False)
+    rows: Tally | None = None
+    proxy: Proxy | None = None
     failure_labels: tuple[str, ...] = ()
+    weight: float = 1
+
+    @classmethod
+    def of(cls, rows: Tally) -> "Observed":
+        groups = None
+        if rows.group is not None:
+            won, lost = rows.totals(rows.group, len(rows.names))
+            groups = Groups(rows.column, rows.names, won[:-1], lost[:-1], (won[-1].item(), lost[-1].item()))
+        return cls(rows.successes.sum().item(), rows.failures.sum().item(), None, groups, rows)
 
     @property
     def trials(self) -> int:
         return self.successes + self.failures
 
+    @property
+    def blanks(self) -> int:
+        """Trials whose outcome is unknown. Beside a proxy they are part of the model."""
+        return self.rows.blank_rows if self.rows and self.rows.are_outcomes and not self.proxy else 0
 
-def observe(data: Data, context: Context, at: At) -> Observed:
-    if data is None:
-        return Observed(0, 0)
-    if type(data) is Trials or type(data) is Failures:
-        return Observed(data.successes, data.failures)
-    if isinstance(data, OutcomeSequence):
-        return context.once((at, data.model_dump_json()), lambda: _from_sequence(data, at))
-    assert isinstance(data, OutcomeTable | CountTable | FailureTable)
-    return context.once((at, data.model_dump_json()), lambda: _from_table(data, context.table(data, at), at))
-
-
-def _listed(labels: str | list[str] | None) -> list[str]:
-    return [labels] if isinstance(labels, str) else labels or []
-
-
-def _split(text: str, stated: list[str], at: At) -> Sequence[str]:
-    """Outcomes between commas; or else words, or letters if every stated label is one."""
-    if re.search("[,;]", text):
-        return [label for part in re.split("[,;]", text) if (label := part.strip())]
-    words = text.split()
-    are_letters = all(len(label) == 1 for label in stated)
-    distinct = {word.casefold() for word in words}
-    longer = [word for word in distinct if len(word) > 1]
-    is_word = distinct.intersection(label.casefold() for label in stated)
-    # "R NR R" reads as well by word as by letter, and "passfail" by neither.
-    if longer and ((len(distinct) == 2 and is_word) if are_letters else (len(words) == 1 and not is_word)):
-        raise InputError("it is unclear where one outcome ends; put commas between them", (*at, "sequence"))
-    return "".join(words) if are_letters else words
-
-
-def _from_sequence(data: OutcomeSequence, at: At) -> Observed:
-    stated = _listed(data.success) + _listed(data.failure)
-    outcomes = _split(data.sequence, stated, at) if isinstance(data.sequence, str) else data.sequence
-    found = of_sequence(outcomes, data, (*at, "sequence"))
-    successes, failures = int(found.successes.sum()), int(found.failures.sum())
-    return Observed(successes, failures, found.successes, failure_labels=found.failure_labels)
-
-
-def _counts(data: CountTable | FailureTable, rows: Rows, at: At) -> tuple[Array, Array, Array]:
-    key, other = ("trials", data.trials) if isinstance(data, CountTable) else ("failures", data.failures)
-    successes, second = rows.counts(data.successes, (*at, "successes")), rows.counts(other, (*at, key))
-    failures = second - successes if key == "trials" else second
-    if (wrong := failures < 0).any():
-        row = int(wrong.argmax())
-        message = f"successes must not exceed the row's {second[row]:.0f} trials; got {successes[row]:.0f}"
-        raise rows.refusal(row, data.successes, message)
-    return successes, failures, ~np.isnan(successes + failures)
-
-
-def _from_table(data: OutcomeTable | CountTable | FailureTable, rows: Rows, at: At) -> Observed:
-    failure_labels: tuple[str, ...] = ()
-    if isinstance(data, OutcomeTable):
-        found = rows.outcomes(data.column, data, (*at, "column"))
-        successes, failures, used = found.successes, found.failures, ~found.blank
-        failure_labels, key = found.failure_labels, "column"
-        left_out = [Plural("{count} row has no outcome.", "{count} rows have no outcome.", (~used).sum())]
-    else:
-        (successes, failures, used), key = _counts(data, rows, at), "successes"
-        left_out = [Plural("{count} row lacks a count.", "{count} rows lack a count.", (~used).sum())]
-    if not used.any():
-        raise InputError("no row has a result; to study the prior alone, leave out data", (*at, key))
-    groups = None
-    if data.by is not None:
-        labels = rows.labels(data.by, (*at, "by"))
-        if len(labels.names) > GROUP_LIMIT:
-            message = f"makes {len(labels.names):,} groups, past the limit of {GROUP_LIMIT:,}"
-            raise InputError(message, (*at, "by"))
-        if not labels.names:
-            raise InputError(f"the column {data.by!r} is empty in every row", (*at, "by"))
-        ungrouped = (used & (labels.codes < 0)).sum()
-        left_out.append(Plural("{count} row has no group.", "{count} rows have no group.", ungrouped))
-        used = used & (labels.codes >= 0)
-        totals = (
-            np.bincount(labels.codes[used], part[used], len(labels.names)) for part in (successes, failures)
+    def scaled(self, factor: Real) -> "Observed":
+        """With each trial counting for less, or more. An array has a factor for each row."""
+        if not self.rows:
+            return Observed(self.successes * factor, self.failures * factor)
+        rows = replace(
+            self.rows, successes=self.rows.successes * factor, failures=self.rows.failures * factor
         )
-        groups = Groups(data.by, labels.names, *(total.astype(np.int64) for total in totals))
-    won, lost = int(successes[used].sum()), int(failures[used].sum())
-    observed = Observed(won, lost, None, groups, lambda: rows.account(*left_out), failure_labels)
-    if observed.trials > TRIALS_LIMIT:
-        raise InputError(f"the rows add up to {observed.trials:,} trials, past the limit of 1e12", at)
-    return observed
+        return replace(Observed.of(rows), weight=self.weight * float(np.min(factor)))
+
+    def filled(self, won: Real) -> "Observed":
+        """With the blanks as successes if `won`, or else as failures. An array decides for each row."""
+        if not (self.blanks and (rows := self.rows)):
+            return self
+        successes, failures = (
+            rows.successes | rows.blank & won,
+            rows.failures | rows.blank & np.logical_not(won),
+        )
+        return Observed.of(replace(rows, successes=successes, failures=failures, blank=None))

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 from bayesreport.kit.numerics import log_binomial
+from bayesreport_conjugate_beta.differences import Values as Values
+from bayesreport_conjugate_beta.differences import effect_values
 from bayesreport_conjugate_beta.groups import group_values
 from bayesreport_conjugate_beta.keys import BetaKeys, PointTest, Prediction
 from bayesreport_conjugate_beta.maths import evidence
-from bayesreport_conjugate_beta.maths.comparison import Comparison, Effect
 from bayesreport_conjugate_beta.maths.counts import Predictive
 from bayesreport_conjugate_beta.maths.mixture import Mixture
+from bayesreport_conjugate_beta.maths.proxy import Assisted
 from bayesreport_conjugate_beta.maths.shape import Shape, ess_elir
 from bayesreport_conjugate_beta.prior_keys import COMPONENT_LIMIT
 from bayesreport_conjugate_beta.study import Arm, Study
-
-Values = dict[str, Any]
 
 PATH_STEPS = 200
 
@@ -30,14 +30,16 @@ def values_of(study: Study) -> Values:
     if rope := keys.rope:
         values["rope"] = lambda: {"probability": arm.posterior.between(*rope)}
     if predict := keys.predict:
-        values["predictive"] = lambda: _predictive(arm, predict, keys.level)
+        values["predictive"] = lambda: predictive_values(arm.posterior, arm.mle, predict, keys.level)
     if control := study.control:
         values["control"] = lambda: _arm(control, keys.level)
-        values.update(_effects(study.comparison, keys.level, keys.margin))
+        values.update(effect_values(study.comparison, keys))
     if study.design:
         values["design"] = study.design.values()
     if arm.data.groups:
-        values["groups"] = lambda: group_values(arm, keys)
+        values["groups"] = lambda: group_values(study)
+    if (league := study.league) and league.keys.best:
+        values["best"] = lambda: league.names[league.ranking[0]]
     if arm.data.order is not None:
         values["path"] = lambda: _path(arm, keys.level)
     return values
@@ -45,7 +47,8 @@ def values_of(study: Study) -> Values:
 
 def _arm(arm: Arm, level: float) -> Values:
     successes, failures, trials = arm.data.successes, arm.data.failures, arm.data.trials
-    return {
+    assisted = arm.assisted
+    values: Values = {
         "prior": lambda: _summary(arm.prior, level, lambda: arm.components(arm.prior.parts, 0, 0)),
         "posterior": lambda: _summary(
             arm.posterior, level, lambda: arm.components(arm.posterior.parts, successes, failures)
@@ -54,10 +57,15 @@ def _arm(arm: Arm, level: float) -> Values:
         "mle": arm.mle,
         "as_prior": lambda: as_prior(arm.posterior),
         "confidence_interval": lambda: evidence.clopper_pearson(successes, failures, level),
-        "prior_weight": lambda: arm.prior.ess() / arm.posterior.ess() if arm.prior.is_one_beta else None,
+        "prior_weight": lambda: (
+            arm.prior.ess() / arm.posterior.ess() if arm.prior.is_one_beta and not assisted else None
+        ),
         "conflict_p": lambda: Predictive(arm.prior, trials).surprise(successes) if trials else None,
         "prior_predictive": lambda: _expected(Predictive(arm.prior, trials), level) if trials else None,
     }
+    if assisted:
+        values["proxy"] = lambda: _proxy(arm, assisted)
+    return values
 
 
 def as_prior(belief: Mixture) -> Values:
@@ -106,6 +114,9 @@ def _test(arm: Arm, test: PointTest) -> Values:
         "log10_bf_above": lambda: evidence.log10_bayes_factor(arm.prior, *given, upper=True),
         "log10_bf_below": lambda: evidence.log10_bayes_factor(arm.prior, *given, upper=False),
     }
+    if arm.data.proxy:
+        # These weigh two totals, which would leave the cheap labels out.
+        return {name: value if name.startswith("prob_") else None for name, value in values.items()}
     if test.alternative:
         upper = test.alternative == "greater"
         values["p_value"] = lambda: {
@@ -115,13 +126,13 @@ def _test(arm: Arm, test: PointTest) -> Values:
     return values
 
 
-def _predictive(arm: Arm, predict: Prediction, level: float) -> Values:
+def predictive_values(belief: Mixture, mle: float | None, predict: Prediction, level: float) -> Values:
     trials, at_least = predict.trials, predict.at_least
-    future = Predictive(arm.posterior, trials)
+    future = Predictive(belief, trials)
 
     def plug_in() -> Any:
         counts = np.arange(trials + 1)
-        return None if arm.mle is None else np.exp(log_binomial(counts, trials - counts, arm.mle))
+        return None if mle is None else np.exp(log_binomial(counts, trials - counts, mle))
 
     values = {
         **_expected(future, level),
@@ -136,24 +147,15 @@ def _predictive(arm: Arm, predict: Prediction, level: float) -> Values:
     return values
 
 
-def _effects(comparison: Comparison, level: float, margin: float | None) -> Values:
-    def quantiles(effect: Effect) -> Values:
-        return {
-            "median": lambda: comparison.quantile(effect, 0.5),
-            "eti": lambda: comparison.eti(effect, level),
-        }
-
-    difference = {
-        "mean": comparison.mean_difference,
-        "sd": comparison.sd_difference,
-        "prob_positive": comparison.prob_higher,
-        "prob_negative": lambda: comparison.prob_higher(False),
-        **quantiles("difference"),
+def _proxy(arm: Arm, assisted: Assisted) -> Values:
+    alone = arm.prior.updated(arm.data.successes, arm.data.failures)
+    wanted = getattr(arm.keys.data, "target_sd", None)
+    return {
+        "unlabelled": int(assisted.unlabelled.sum()),
+        "sd_alone": alone.sd,
+        "worth": max(arm.posterior.ess() - alone.ess(), 0.0),
+        "labels_needed": lambda: wanted and assisted.labels_needed(arm.posterior.variance(), wanted**2),
     }
-    if margin is not None:
-        difference["prob_above_margin"] = lambda: comparison.prob_past(margin, upper=True)
-        difference["prob_below_margin"] = lambda: comparison.prob_past(margin, upper=False)
-    return {"difference": difference, "ratio": quantiles("ratio"), "odds_ratio": quantiles("odds_ratio")}
 
 
 def _path(arm: Arm, level: float) -> Values:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from bayesreport import Plural, Text, say
-from bayesreport.kit.wording import Noun, quoted
+from bayesreport.kit.wording import Noun, as_typed, quoted
 from bayesreport_conjugate_beta.data_keys import Data, GroupedTable, OutcomeSequence, OutcomeTable
 from bayesreport_conjugate_beta.keys import BetaKeys
 
@@ -69,7 +69,14 @@ class Words:
             "own_rate": self.own_rate,
             "name": self.name,
             "control_name": self.control,
+            "control_rate": self.rate_for(self.control),
         }
+
+
+def points(difference: float) -> str:
+    """A difference of the spec, such as "10 percentage points"."""
+    size = round(100 * difference, 12)
+    return say(Plural("{size} percentage point", "{size} percentage points", size), size=as_typed(size))
 
 
 def _success_label(data: Data) -> str | None:

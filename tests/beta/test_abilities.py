@@ -11,19 +11,18 @@ GRID = (np.arange(20_000) + 0.5) / 20_000
 
 def test_the_standard_checks_say_what_would_overturn_the_coin(sensitivity):
     finding = " ".join(sensitivity(COIN).findings)
-    assert "one of the 9 successes had been a failure" in finding
-    assert "centred on 1/2 and worth more than 2.6 trials" in finding
+    assert finding == "1 fewer success would have changed the verdict."
 
 
 def test_the_standard_checks_reach_tables_groups_and_borrowing(sensitivity, table):
     data = {"file": table("lot,s,n\nA,5,6\nB,4,6\n"), "successes": "s", "trials": "n", "by": "lot"}
-    assert "one of the 9 successes" in " ".join(sensitivity({**COIN, "data": data}).findings)
+    assert "1 fewer success" in " ".join(sensitivity({**COIN, "data": data}).findings)
     by_group = sensitivity({**COIN, "data": data, "claim": "groups.A.posterior.mean > 0.7"})
-    assert "worth more than 4.0 trials" in " ".join(by_group.findings)
+    assert "1 fewer success for “A”" in " ".join(by_group.findings)
     # The posterior mean is (10 + 0w) / (14 + 20w), which is 0.5 at w = 0.3.
     history = {"successes": 0, "trials": 20, "weight": 0.1}
     borrowing = sensitivity({**COIN, "history": history, "claim": "posterior.mean > 0.5"})
-    assert "more than 30% of a new one" in " ".join(borrowing.findings)
+    assert "earlier trials were above 30%" in " ".join(borrowing.findings)
 
 
 @pytest.mark.parametrize("robust", [0, 0.3])

@@ -33,9 +33,9 @@ def test_sequences(rate, data, expected):
 
 def test_a_table_of_outcomes_accounts_for_every_row(rate, table):
     result = rate(data={"file": table(OUTCOMES), "column": "result", "success": "pass", "by": "lot"})
-    assert counts(result) == (2, 4)
+    assert counts(result) == (3, 5)
     assert {name: group["data"]["trials"] for name, group in result["groups"].items()} == {"A": 2, "B": 2}
-    assert any("1 row has no outcome. 1 row has no group" in str(block) for block in result.blocks)
+    assert "Of 6 rows, 1 has no result. The total includes 1 row with no group." in " ".join(result.findings)
 
 
 def test_listed_failures_allow_a_third_label_or_no_success(rate, table):
@@ -44,7 +44,7 @@ def test_listed_failures_allow_a_third_label_or_no_success(rate, table):
 
 
 def test_a_table_of_counts_is_added_up(rate, table):
-    file = table("won,other\n1,10\n,5\n3,4\n")
+    file = table("won,other\n1,10\n,\n3,4\n")
     assert counts(rate(data={"file": file, "successes": "won", "trials": "other"})) == (4, 14)
     assert counts(rate(data={"file": file, "successes": "won", "failures": "other"})) == (4, 18)
 
@@ -60,6 +60,8 @@ def test_a_table_of_counts_is_added_up(rate, table):
         ("r\npass\n", {"column": "r", "success": "pass", "failure": "PASS"}, "a success and a failure"),
         ("s,n\n1,2\n5,4\n", {"successes": "s", "trials": "n"}, r"csv:3:1.*4 trials; got 5"),
         ("s,n\n1,2.5\n", {"successes": "s", "trials": "n"}, r"csv:2:2.*whole number.*2\.5"),
+        ("s,f\n1,2\n5,\n", {"successes": "s", "failures": "f"}, r"csv:3:2.*'f' is blank"),
+        ("s,n\n1,2\n,5\n", {"successes": "s", "trials": "n"}, r"csv:3:1.*'s' is blank"),
         ("s,n\n-1,2\n", {"successes": "s", "trials": "n"}, r"csv:2:1.*got -1"),
     ],
 )

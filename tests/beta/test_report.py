@@ -65,13 +65,35 @@ def test_a_narrow_posterior_fills_its_plot(rate):
         assert left < low < high < right < left + 3 * (high - low)
 
 
-def test_the_finding_for_the_coin(rate):
-    (finding,) = rate(data={"successes": 9, "trials": 12}, test={"value": "1/2"}).findings
-    assert re.findall(r"[\d.]+%", finding) == ["71%", "95%", "46%", "91%", "50%", "95.4%"]
+def test_page_one_for_the_coin(rate):
+    words = {"trial": "toss", "success": "tail"}
+    result = rate(data={"sequence": "TTHTTHTTHTTT", "success": "T"}, test={"value": "1/2"}, words=words)
+    assert " ".join(result.findings) == (
+        "The rate of tails is about 71%. The data show 9 tails out of 12 tosses (75%). The rest are “H”. "
+        "The chance that the rate of tails is above 50% is 95.4%. "
+        "The rate of tails is probably between 46% and 91%. This assumes a random sample."
+    )
 
 
-@pytest.mark.parametrize(("prior", "flagged"), [({"alpha": 1, "beta": 30}, True), ("jeffreys", False)])
-def test_conflict_reaches_page_one_unless_the_prior_is_vague(rate, prior, flagged):
-    result = rate(prior=prior, data={"successes": 50, "trials": 100})
-    assert result["conflict_p"] < 0.05
-    assert ("conflict" in result.findings[0]) is flagged
+@pytest.mark.parametrize(
+    ("keys", "headline"),
+    [
+        ({"claim": "test.prob_above > 0.99"}, "It is not shown that the success rate for A is above 50%."),
+        ({"claim": "test.prob_below < 0.05"}, "The success rate for A is above 50%."),
+        ({"claim": "test.prob_above > 0.2"}, "The claim holds."),
+        ({"claim": "posterior.eti.1 < 0.95"}, "The success rate for A is below 95%."),
+        ({"claim": "difference.prob_negative < 0.1"}, "The success rate is higher for A than for B."),
+        (
+            {"claim": "difference.prob_above_margin > 0.9", "margin": "-10%"},
+            "The success rate for A is at most 10 percentage points below that for B.",
+        ),
+        (
+            {"claim": "difference.prob_above_margin > 0.9", "margin": "50%"},
+            "It is not shown that the success rate for A is more than 50 percentage points above that for B.",
+        ),
+    ],
+)
+def test_the_headline_says_what_the_claim_says(rate, keys, headline):
+    control = {"name": "B", "prior": "uniform", "data": {"successes": 3, "trials": 12}}
+    result = rate(name="A", data={"successes": 9, "trials": 12}, control=control, test={"value": 0.5}, **keys)
+    assert result.findings[0] == headline

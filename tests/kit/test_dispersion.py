@@ -15,10 +15,10 @@ def test_large_counts_give_the_chi_square_test():
     )
 
 
-def test_rows_that_are_all_or_nothing_are_worth_about_one_trial_each():
+def test_rows_that_are_all_or_nothing_are_worth_less_than_one_trial_each():
     found = dispersion(np.array([40] * 13 + [0] * 2), np.full(15, 40))
     assert found.p_value < 1e-20
-    assert 11 < 600 / found.inflation <= 15
+    assert 600 / found.inflation == approx(stats.chi2.ppf(0.1, 14), rel=0.02)
 
 
 @pytest.mark.parametrize(

@@ -213,6 +213,6 @@ def test_a_search_that_the_plugin_knows_is_told_in_its_words(study):
             0
         ]
 
-    assert "centred on" in finding(0.5)
+    assert "is about 50%" in finding(0.5)
     assert "other settings" not in finding(0.5)
     assert finding(0.3).endswith("That is with other settings (prior mean: 0.3).")

@@ -46,6 +46,10 @@ class Rows(Protocol):
 
     def __len__(self) -> int: ...
 
+    @property
+    def columns(self) -> list[str]:
+        """The names of all the table's columns."""
+
     def numbers(self, columns: Sequence[str], at: KeyPath) -> "NDArray[np.float64]":
         """A read-only array with one column for each name, and NaN where a value is missing."""
 

@@ -63,6 +63,10 @@ class SelectedRows:
         """A column of the file, and its row for each of these rows, or -1 where `wide` found none."""
         return self._wide.locate(name, at) if self._wide else (self._table.find(name, at), self._rows)
 
+    @property
+    def columns(self) -> list[str]:
+        return [name for name in self._table.raw.header.names if name]
+
     def numbers(self, columns: Sequence[str], at: KeyPath) -> NDArray[np.float64]:
         return self._read(tuple(columns), at, counts=False)
 

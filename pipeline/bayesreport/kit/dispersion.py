@@ -41,8 +41,14 @@ def dispersion(counts: Array, sizes: Array, *, binomial: bool = True) -> Dispers
     correlation = excess / (total - usual_size - (rows - 1) * binomial)
     sandwich = rows / (rows - 1) * (residuals**2).sum() / (total * variance)
     inflation = max(1 + correlation * (usual_size - binomial), sandwich)
-    # Fisher's allowance for a variance that was itself estimated, on rows − 1 degrees of freedom.
-    return Dispersion(_tail(excess, second, third), float(max(inflation * (rows + 2) / rows, 1)))
+    return Dispersion(_tail(excess, second, third), float(max(inflation * _allowance(rows - 1), 1)))
+
+
+def _allowance(degrees: int) -> float:
+    """A spread seen in few rows may be well short of the true one, so take its upper 90% limit, up to 3."""
+    from scipy.special import chdtri
+
+    return float(min(degrees / chdtri(degrees, 0.9), 3))
 
 
 def _tail(excess: float, second: float, third: float) -> float:

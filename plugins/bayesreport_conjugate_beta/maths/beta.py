@@ -18,7 +18,7 @@ def _largest(values: Real) -> float:
     return float(values.max(initial=0) if isinstance(values, np.ndarray) else values)
 
 
-def _below(a: Real, b: Real, rate: Real) -> Real:
+def tail_below(a: Real, b: Real, rate: Real) -> Real:
     # SciPy has a separate path for a = b that fails past 5e10. The next float up avoids it.
     return special.betainc(a, b + ((a == b) & (b > 1e10)) * b * 2.3e-16, rate)
 
@@ -26,15 +26,15 @@ def _below(a: Real, b: Real, rate: Real) -> Real:
 def tail(a: Real, b: Real, rate: float, upper: bool) -> Real:
     """The probability above `rate`, or below it."""
     if not upper:
-        return _below(a, b, rate)
+        return tail_below(a, b, rate)
     # The mirror image is several times faster, and exact enough while 1 − rate keeps its digits.
-    return _below(b, a, 1 - rate) if rate > 1e-3 else special.betaincc(a, b, rate)
+    return tail_below(b, a, 1 - rate) if rate > 1e-3 else special.betaincc(a, b, rate)
 
 
 def logit_tail(a: Real, b: Real, z: Real, upper: bool) -> Array:
     """The probability above z, or below it."""
     a, b, z = np.broadcast_arrays(*((b, a, -z) if upper else (a, b, z)))
-    mass = np.asarray(_below(a, b, special.expit(z)))
+    mass = np.asarray(tail_below(a, b, special.expit(z)))
     if (near_one := z > 7).any():
         mass[near_one] = special.betaincc(b[near_one], a[near_one], special.expit(-z[near_one]))
     if (out := abs(z) > _UNDERFLOW).any():
@@ -62,6 +62,16 @@ def log_mills_ratio(a: float, b: float, rate: float, upper: bool) -> float:
         fraction = 1 + odds * m * (a + b + m - 1) / ((a + 2 * m - 1) * (a + 2 * m)) / fraction
         fraction = 1 - odds * (a + m - 1) * (b - m) / ((a + 2 * m - 2) * (a + 2 * m - 1)) / fraction
     return -math.log(a * rest * fraction)
+
+
+def bulk(a: Real, b: Real) -> tuple[Array, Array]:
+    """Rates between which all but about 1e-9 of the mass lies. The longer tail is like an exponential's."""
+    total = a + b
+    mean, reach = a / total, 6.3 * np.sqrt(a * b / (total + 1)) / total
+    longer = 20 * (b - a) / total**2
+    return np.maximum(mean - reach + np.minimum(longer, 0), 0), np.minimum(
+        mean + reach + np.maximum(longer, 0), 1
+    )
 
 
 def knots(a: Real, b: Real, spacing: float, reach: Real = 0.0) -> Array:

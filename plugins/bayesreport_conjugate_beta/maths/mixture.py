@@ -41,6 +41,13 @@ class Mixture:
         return cls([Component(0.0, a, b)])
 
     @classmethod
+    def of_moments(cls, mean: Real, variance: Real) -> "Mixture":
+        """The Beta with this mean and variance, or the nearest that floats can hold."""
+        mean = np.clip(mean, 1e-100, 1 - 2**-53)
+        strength = np.maximum(mean * (1 - mean) / variance - 1, 1e-6)
+        return cls.beta(mean * strength, (1 - mean) * strength)
+
+    @classmethod
     def weighted(cls, parts: Iterable[tuple[float, float, float]]) -> "Mixture":
         """From (weight, a, b), leaving out those of no weight."""
         kept = [part for part in parts if part[0] > 0]
@@ -59,6 +66,11 @@ class Mixture:
     @property
     def is_uniform(self) -> bool:
         return all(a == b == 1 for _, a, b in self.components)
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether every component is flat or rises towards an end."""
+        return all(max(a, b) <= 1 for _, a, b in self.components)
 
     def updated(self, successes: Real, failures: Real) -> "Mixture":
         """The posterior. Each weight is multiplied by the probability that its component gave the data."""
@@ -90,6 +102,13 @@ class Mixture:
         """Some entries of a mixture of arrays. A single distribution counts as one entry."""
         return Mixture(
             Component(*(field[entries] for field in np.broadcast_arrays(*np.atleast_1d(*component))))
+            for component in self.components
+        )
+
+    def entry(self, index: int) -> "Mixture":
+        """One entry of a mixture of arrays, as a single distribution."""
+        return Mixture(
+            Component(*(float(field[index] if np.ndim(field) else field) for field in component))
             for component in self.components
         )
 

@@ -1,36 +1,62 @@
 """The blocks of the report, in the order of reading."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from bayesreport import Block
+from bayesreport import Block, Check, Finding
 from bayesreport_conjugate_beta.report import (
     arms,
+    counted,
     evidence,
     findings,
     groups,
-    model,
+    methods,
     prediction,
+    priors,
+    proxy,
     result,
+    strata,
 )
 from bayesreport_conjugate_beta.report.facts import Facts
 
 
-def blocks(facts: Facts) -> Iterator[Block]:
-    keys, data = facts.keys, facts.arm.data
-    yield from findings.findings(facts)
-    yield from model.model_and_prior(facts)
-    yield from result.result(facts)
-    if data.order is not None and data.trials:
+def blocks(facts: Facts, examined: Sequence[Check | Block]) -> Iterator[Block]:
+    """`examined` holds the checks, and the blocks that show what the failed ones found."""
+    yield from _page_one(facts)
+    study, keys = facts.study, facts.keys
+    yield from priors.account(facts)
+    if study.design:
+        yield from study.design.blocks()
+    if study.control:
+        yield from arms.comparison(facts)
+    elif not (study.league and facts.is_about_groups):
+        yield from result.result(facts)
+    yield from proxy.cheap_labels(facts)
+    if study.strata:
+        yield from strata.within(facts, study.strata)
+    elif facts.arm.data.groups:
+        yield from groups.groups(facts, facts.arm.data.groups)
+    if facts.arm.data.order is not None and facts.arm.data.trials:
         yield from result.path(facts)
-    if data.groups:
-        yield from groups.groups(facts, data.groups)
-    if keys.test:
+    if keys.test and not facts.is_about_groups:
         yield from evidence.point_test(facts, keys.test)
-    if facts.study.control:
-        yield from arms.comparison(facts, facts.study.control)
-    if facts.study.design:
-        yield from facts.study.design.blocks()
     if keys.predict:
         yield from prediction.prediction(facts, keys.predict)
-    yield from prediction.prior_checks(facts)
-    yield model.methods(facts)
+    yield from prediction.before_the_data(facts)
+    yield from (each for each in examined if not isinstance(each, Check))
+    yield methods.methods(facts, {each.name for each in examined if isinstance(each, Check)})
+
+
+def _page_one(facts: Facts) -> Iterator[Finding]:
+    design = facts.study.design
+    if design and not design.has_data:
+        yield from design.findings()
+        yield from counted.borrowing(facts)
+        return
+    yield from counted.observations(facts)
+    if design:
+        yield from design.findings()
+    yield from findings.estimates(facts)
+    yield from findings.likeness(facts)
+    yield from findings.like_with_like(facts)
+    if any(arm.data.trials for arm in facts.study.arms):
+        yield counted.assumption(facts)

@@ -1,105 +1,117 @@
-"""This arm against the control."""
+"""One arm against the control."""
 
 import math
 from collections.abc import Iterator
 from functools import partial
 
-from bayesreport import Block, Column, Figure, Formula, Heading, Table, Text, Value, sentences
+from bayesreport import Block, Column, Figure, Table, Text, Value, say, sentences
+from bayesreport.kit.wording import capitalised
 from bayesreport_conjugate_beta.report import figures
-from bayesreport_conjugate_beta.report.facts import Facts, belief_name
-from bayesreport_conjugate_beta.report.model import data_account, prior_account
-from bayesreport_conjugate_beta.study import Arm
-
-_DIFFERENCE = r"P(\theta - \theta_c \le d) = \int_0^1 P(\theta \le \theta_c + d) \, p(\theta_c) \, d\theta_c"
+from bayesreport_conjugate_beta.report.facts import Facts
+from bayesreport_conjugate_beta.report.figures import Line
+from bayesreport_conjugate_beta.words import points
 
 
-def comparison(facts: Facts, control: Arm) -> Iterator[Block]:
-    yield Heading("The control")
+def comparison(facts: Facts) -> Iterator[Block]:
+    study, words = facts.study, facts.words
+    names = [capitalised(name) for name in (words.name, words.control)]
     yield sentences(
-        Text("The control has a rate of its own, with its own data and prior."), data_account(control)
-    )
-    yield from prior_account(facts, control, "control.")
-    yield Text(
-        "The control's posterior is {name}. @tbl-arms and @fig-arms set the two arms side by side.",
-        name=belief_name(control.posterior),
-    )
-    yield _arms_table(facts, control)
-    panels, note = figures.overlaid(
-        [
-            figures.Line("Control", control.posterior, "C1", "--"),
-            figures.Line("This arm", facts.arm.posterior, "C0", "-"),
-        ]
-    )
-    yield Figure(
-        "arms",
-        sentences(Text("The posterior of each arm's rate."), note),
+        Text("@tbl-arms gives each arm over all its rows.")
+        if study.strata
+        else Text("@tbl-arms and @fig-arms give each arm."),
+        _pairs(facts),
+        Text("@tbl-effects and @fig-difference compare them."),
         Text(
-            "Two density curves, with means {arm} for this arm and {control} for the control.",
-            arm=facts.rate("posterior", "mean"),
-            control=facts.rate("control.posterior", "mean"),
+            "The chance that the {rate} is higher for {name} than for {other} is {p:chance}.",
+            rate=words.rate,
+            name=words.name,
+            other=words.control,
+            p=facts["difference.prob_positive"],
         ),
-        panels,
-        height=2.0,
+        None
+        if facts.keys.margin is None
+        else Text(
+            "The chance that the difference is above {margin} is {p:chance}.",
+            margin=points(facts.keys.margin),
+            p=facts["difference.prob_above_margin"],
+        ),
     )
-    yield from _effects(facts)
-
-
-def _arms_table(facts: Facts, control: Arm) -> Table:
-    columns = [
-        Column("Arm", "text"),
-        Column("Successes", "count"),
-        Column("Trials", "count"),
-        Column("Posterior mean", "rate"),
-        Column(f"{facts.level} interval", "rate"),
-    ]
     rows = [
-        [label, arm.data.successes, arm.data.trials, facts.rate(path, "mean"), facts.rate(path, "eti")]
-        for label, arm, path in (
-            ("This arm", facts.arm, "posterior"),
-            ("Control", control, "control.posterior"),
+        [name, arm.data.successes, arm.data.trials, facts.rate(path, "mean"), facts.rate(path, "eti")]
+        for name, arm, path in zip(names, study.arms, ("posterior", "control.posterior"), strict=True)
+    ]
+    yield Table(
+        "arms", Text("The {rate} in each arm.", rate=words.rate), count_columns(facts, say("Arm")), rows
+    )
+    yield _effects(facts)
+    if not study.strata:
+        lines = [Line(name, arm.posterior) for name, arm in zip(names, study.arms, strict=True)]
+        panels, note = figures.overlaid(lines, words.rate)
+        caption = sentences(
+            Text("How likely each value of the {rate} is, in each arm.", rate=words.rate), note
         )
-    ]
-    return Table("arms", "The two arms.", columns, rows)
-
-
-def _effects(facts: Facts) -> Iterator[Block]:
-    sd = facts.difference_unit()
-    mean = Value(facts["difference.mean"], "number", facts["difference.sd"])
-    interval = Value(facts["difference.eti"], "number", sd)
-    yield Heading("Difference from the control")
-    yield Text("The two posteriors are independent, so the distribution of the difference is one integral:")
-    yield Formula(_DIFFERENCE, "difference")
-    yield Text(
-        "The difference has mean {mean}, and is positive with probability {p:probability} (@fig-difference). "
-        "@tbl-effects also gives the ratio of the rates and of their odds.",
-        mean=mean,
-        p=facts["difference.prob_positive"],
-    )
-    rows = [["Difference", Value(facts["difference.median"], "number", sd), interval, 0]]
-    for label, name in (("Ratio", "ratio"), ("Odds ratio", "odds_ratio")):
-        median, (low, high) = facts[f"{name}.median"], facts[f"{name}.eti"]
-        # Over a wide range each number keeps three digits; over a narrow one, as many as tell them apart.
-        spread = (high - low) / 4 if high < 1.2 * low else None
-        ends = " to ".join(str(Value(end, "number", spread)) for end in (low, high))
-        rows.append([label, Value(median, "number", spread), ends, 1])
-    columns = [
-        Column("Effect", "text"),
-        Column("Median"),
-        Column(f"{facts.level} interval"),
-        Column("If the rates are equal"),
-    ]
-    overflows = any(
-        math.isinf(facts[f"{name}.eti"][1]) or not facts[f"{name}.eti"][0] for name in ("ratio", "odds_ratio")
-    )
-    caption = sentences(
-        Text("This arm against the control. Intervals are equal-tailed."),
-        Text("A ratio of 0 or ∞ stands for one beyond 10⁻³⁰⁸ or 10³⁰⁸.") if overflows else None,
-    )
-    yield Table("effects", caption, columns, rows)
+        one, other = (row[3] for row in rows)
+        yield Figure(
+            "arms", caption, Text("Two curves, about {one} and {other}.", one=one, other=other), panels, 1.6
+        )
     yield Figure(
         "difference",
-        Text("The posterior of the difference and its {level} interval.", level=facts.level),
-        Text("A density curve over the difference, shaded from {interval}.", interval=interval),
-        partial(figures.difference, facts.study.comparison, facts["difference.eti"], facts.level),
-        height=2.0,
+        Text("How likely each difference in the {rate} is.", rate=words.rate),
+        Text("A curve, shaded from {interval}.", interval=facts.points("difference", "eti")),
+        partial(figures.difference, facts),
+        height=1.7,
+        leading=not (study.strata or study.design),
     )
+
+
+def count_columns(facts: Facts, first: str) -> list[Column]:
+    return [
+        Column(first, "text"),
+        Column(capitalised(facts.words.success.many), "count"),
+        Column(capitalised(facts.words.trial.many), "count"),
+        Column(say("Estimate"), "percent"),
+        Column(figures.interval_label(facts), "percent"),
+    ]
+
+
+def _pairs(facts: Facts) -> Text | None:
+    if facts.study.pairs is None:
+        return None
+    both, first, second, neither = facts.study.joint_counts().tolist()
+    return Text(
+        "The items are paired. Their {successes} number {both:count} in both arms, {first:count} for "
+        "{name} alone "
+        "and {second:count} for {other} alone; in neither arm, {neither:count}.",
+        successes=facts.words.success.many,
+        both=both,
+        first=first,
+        second=second,
+        neither=neither,
+        name=facts.words.name,
+        other=facts.words.control,
+    )
+
+
+def _effects(facts: Facts) -> Table:
+    median, interval = (facts.points("difference", name) for name in ("median", "eti"))
+    rows: list[list[object]] = [[say("Difference, in percentage points"), median, interval]]
+    odds = say("Odds ratio" if facts.study.pairs is None else "Odds ratio within pairs")
+    overflows = False
+    for label, name in ((say("Ratio"), "ratio"), (odds, "odds_ratio")):
+        middle, (low, high) = facts[f"{name}.median"], facts[f"{name}.eti"]
+        # Over a wide range each number keeps three digits; over a narrow one, as many as tell them apart.
+        spread = (high - low) / 4 if high < 1.2 * low else None
+        ends = say("{low} to {high}", low=Value(low, "number", spread), high=Value(high, "number", spread))
+        rows.append([label, Value(middle, "number", spread), ends])
+        overflows |= math.isinf(high) or not low
+    is_mixed = facts.study.strata and facts.study.pairs is None
+    caption = sentences(
+        Text(
+            "{name} against {other}, at the same mix of strata." if is_mixed else "{name} against {other}.",
+            name=capitalised(facts.words.name),
+            other=facts.words.control,
+        ),
+        Text("A ratio of 0 or ∞ stands for one too extreme to compute.") if overflows else None,
+    )
+    columns = [Column(say("Effect"), "text"), Column(say("Median")), Column(figures.interval_label(facts))]
+    return Table("effects", caption, columns, rows)

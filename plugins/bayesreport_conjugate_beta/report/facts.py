@@ -1,121 +1,132 @@
-"""The computed values, and the ways in which the report writes numbers and counts."""
+"""The computed values, and the ways in which the report writes numbers."""
 
-from collections.abc import Iterable
-from fractions import Fraction
-from typing import Any
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesreport import Text, Value
+from bayesreport import InputError, Text, Value, look_up, say
+from bayesreport.kit.wording import percent, quoted
+from bayesreport_conjugate_beta.assertions import split_group
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.study import Study
+from bayesreport_conjugate_beta.words import Words
 
-CONFLICT_BELOW = 0.05
+
+class Contrast(NamedTuple):
+    """Two things compared, as a sentence names them, and the path of their difference."""
+
+    name: str
+    other: str
+    path: str
 
 
 class Facts:
     """A study and its values. Each value is computed once, for the report and the JSON file alike."""
 
     def __init__(self, study: Study, values: dict[str, Any]) -> None:
-        self.study = study
-        self.keys = study.keys
-        self.arm = study.arm
-        self.level = percent(study.keys.level)
-        self._values = values
+        self.study, self.keys, self.arm, self.values = study, study.keys, study.arm, values
+        self.claims = study.context.claims
 
-    def get(self, *names: str) -> Any:
-        node: Any = self._values
-        for name in names:
-            if callable(node[name]):
-                node[name] = node[name]()
-            node = node[name]
-        return node
+    @cached_property
+    def level(self) -> str:
+        return percent(self.keys.level)
+
+    @property
+    def words(self) -> Words:
+        return self.study.words
 
     def __getitem__(self, path: str) -> Any:
-        return self.get(*path.split("."))
+        return look_up(self.values, path)
+
+    def lacks(self, path: str) -> bool:
+        try:
+            self[path]
+        except InputError:
+            return True
+        return False
 
     def rate(self, belief: str, name: str) -> Value:
         """A summary of the prior or posterior at the path `belief`, to the digits that its sd supports."""
-        return Value(self[f"{belief}.{name}"], "rate", self[f"{belief}.sd"])
+        return Value(self[f"{belief}.{name}"], "percent", self[f"{belief}.sd"])
 
-    def difference_unit(self) -> float:
-        """What sets the digits of the difference: its sd or, if that is mostly far tails, its interval."""
-        low, high = self["difference.eti"]
-        return float(min(self["difference.sd"], high - low))
+    def points(self, difference: str, name: str) -> Value:
+        """A summary of a difference in percentage points. Far tails may not cost it its digits."""
+        low, high = self[f"{difference}.eti"]
+        unit = min(self[f"{difference}.sd"], high - low)
+        return Value(np.multiply(100, self[f"{difference}.{name}"]).tolist(), "number", 100 * unit)
 
-    def is_vague(self, prefix: str) -> bool:
-        """Whether every part of an arm's prior is flat or rises towards an end."""
-        parts = self[f"{prefix}prior.components"]
-        return all(max(part["alpha"], part["beta"]) <= 1 for part in parts if part["weight"])
+    def is_claimed(self, *starts: str) -> bool:
+        return any(claim.path.startswith(starts) for claim in self.claims)
 
-    def conflicts(self, prefix: str = "") -> bool:
-        """Whether the data of an arm are surprising under its prior."""
-        if (p := self[f"{prefix}conflict_p"]) is None or p >= CONFLICT_BELOW:
-            return False
-        # Under a vague U-shaped prior the middle counts are the least probable, which is no conflict.
-        low, high = self[f"{prefix}prior_predictive.eti"]
-        return not (self.is_vague(prefix) and low <= self[f"{prefix}data.successes"] <= high)
+    @cached_property
+    def claimed_groups(self) -> list[str]:
+        named = (split_group(claim.path)[0] for claim in self.claims)
+        return list(dict.fromkeys(name for name in named if name is not None))
+
+    @property
+    def is_about_groups(self) -> bool:
+        """Whether the question is about single groups, so that their total is of no interest."""
+        if not self.claims:
+            return self.study.league is not None
+        return all(claim.path == "best" or claim.path.startswith("groups.") for claim in self.claims)
+
+    @cached_property
+    def rivals(self) -> tuple[int, int]:
+        """In a league, the entry that page one is about, and the one that it is measured against."""
+        league = self.study.league
+        assert league
+        claimed = [league.names.index(name) for name in self.claimed_groups if name in league.names]
+        order = list(dict.fromkeys([*claimed, *league.ranking]))
+        if league.baseline is None:
+            return order[0], order[1]
+        return next(entry for entry in order if entry != league.baseline), league.baseline
+
+    def contrast(self, group: str | None = None) -> Contrast:
+        """The two arms, overall or in a stratum; or a group and the baseline."""
+        words, league = self.words, self.study.league
+        if group is None:
+            return Contrast(words.name, words.control, "difference")
+        path = f"groups.{group}.difference"
+        if league and league.baseline is not None:
+            return Contrast(quoted(group), quoted(league.names[league.baseline]), path)
+        return Contrast(say("{name} in “{group}”", name=words.name, group=group), words.control, path)
+
+    def count_range(self, ends: Sequence[int]) -> Text:
+        low, high = ends
+        if (low, high) == (0, 1):
+            return Text("at most {count}", count=self.words.success.counted(1))
+        if low == high:
+            return self.words.success.counted(low)
+        return Text(
+            "{low:count} to {high:count} {successes}", low=low, high=high, successes=self.words.success.many
+        )
+
+    def worth(self, trials: float) -> Text:
+        """An effective sample size, which is never exact."""
+        return self.words.trial.counted(round(float(trials), 0 if trials >= 10 else 1) or trials)
 
 
-def stated(number: float) -> str:
-    """A number of the spec, with all the digits that it was given."""
-    simple = Fraction(number).limit_denominator(12)
-    if float(simple) == number and simple.denominator in (2, 3, 6, 7, 9, 11, 12) and number < 1:
-        return str(simple)
-    if 0 < number < 1e-9:
-        return str(Value(number))
-    return np.format_float_positional(number, 12, fractional=False, trim="-")
+def share(successes: float, trials: float) -> Value:
+    """An observed share, to a tenth of a percent if the trials are enough for that."""
+    rate = successes / trials
+    spread = (max(rate * (1 - rate), 1 / trials) / trials) ** 0.5
+    return Value(rate, "percent", max(spread, min(rate, 1 - rate, 0.05)))
 
 
-def percent(number: float) -> str:
-    """A probability of the spec as a percentage."""
-    if "/" in stated(number):
-        return f"{100 * number:.3g}%"
-    return str(Value(number, "percent")) if 0 < number < 1e-9 else f"{stated(100 * number)}%"
-
-
-def parameter(number: float) -> str:
+def _parameter(number: float) -> str:
     """A Beta's parameter, without the commas that would run into the one between the two."""
     if number < 1e-4:
         return str(Value(number))
     return np.format_float_positional(number, 4 if number < 100 else 1, fractional=number >= 100, trim="-")
 
 
-def beta_name(a: float, b: float) -> str:
-    return f"Beta({parameter(a)},\u00a0{parameter(b)})"
-
-
-def belief_name(belief: Mixture) -> Text:
-    if belief.is_one_beta:
-        return Text("{name}", name=beta_name(*belief.components[0][1:]))
-    return Text("a mixture of {count:count} Beta distributions", count=len(belief.components))
-
-
-def _counted(count: float, one: str, several: str) -> Text:
-    shown = str(Value(count))
-    return Text(one if shown == "1" else several, count=shown)
-
-
-def trials(count: float) -> Text:
-    return _counted(count, "{count} trial", "{count} trials")
-
-
-def successes(count: int) -> Text:
-    return _counted(count, "{count} success", "{count} successes")
-
-
-def outcome(won: int, tried: int) -> Text:
-    return Text("{won} in {tried}", won=successes(won), tried=trials(tried))
-
-
-def count_range(ends: Iterable[int]) -> Text:
-    """A range of successes, such as “3 to 10 successes”."""
-    low, high = ends
-    if (low, high) == (0, 1):
-        return Text("at most 1 success")
-    return (
-        successes(low) if low == high else Text("{low:count} to {high:count} successes", low=low, high=high)
-    )
+def belief_name(belief: Mixture) -> str:
+    if not belief.is_one_beta:
+        return say("a mixture of {count:count} Beta distributions", count=len(belief.components))
+    _, a, b = belief.components[0]
+    return say("Beta({alpha},\u00a0{beta})", alpha=_parameter(a), beta=_parameter(b))
 
 
 def cell(value: Value) -> Value | None:

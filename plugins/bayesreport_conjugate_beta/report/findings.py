@@ -1,147 +1,272 @@
-"""What page one says, in words that need no statistics."""
+"""The estimates on page one, in words that need no statistics."""
 
 from collections.abc import Iterator
 
-from bayesreport import Block, Finding, Text, Value, sentences
-from bayesreport_conjugate_beta.report.facts import Facts, outcome, percent
+from bayesreport import Answer, Claim, Finding, Text, Value
+from bayesreport.kit.dispersion import dispersion
+from bayesreport.kit.wording import listed, percent, quoted
+from bayesreport_conjugate_beta.league import League
+from bayesreport_conjugate_beta.report import conclusions
+from bayesreport_conjugate_beta.report.facts import Contrast, Facts
+from bayesreport_conjugate_beta.words import points
 
 
-def findings(facts: Facts) -> Iterator[Block]:
-    design = facts.study.design
-    rate = sentences(_estimate(facts), _test(facts), _rope(facts), _groups(facts), _conflict(facts))
-    decision = sentences(_comparison(facts), _prediction(facts))
-    # A plan is about its study, so what the prior alone says comes second.
-    if design and not design.has_data:
-        yield from design.findings()
-    for text in (rate, decision):
-        if text.slots:
-            yield Finding("{text}", text=text)
-    if design and design.has_data:
-        yield from design.findings()
-
-
-def _estimate(facts: Facts) -> Text:
-    data, sd = facts.arm.data, facts["posterior.sd"]
-    mean = Value(facts["posterior.mean"], "percent", sd)
-    estimate = mean if facts["estimate"] is None else Value(facts["estimate"], "percent", sd)
-    low, high = (Value(end, "percent", min(sd, 3 * end, 3 - 3 * end)) for end in facts["posterior.eti"])
-    if not data.trials:
-        opening = "Before any data, the rate of success is put at {estimate}."
-    elif data.groups and len(data.groups.names) > 1:
-        opening = "With {outcome} over all groups, a common rate of success is estimated at {estimate}."
+def estimates(facts: Facts) -> Iterator[Finding]:
+    """The answer, the chances that no claim states already, and one size with its interval."""
+    study, words = facts.study, facts.words
+    if study.league:
+        yield from _league(facts, study.league)
+    elif study.control and not facts.is_about_groups:
+        yield from _contrast(facts, facts.contrast())
+    elif facts.is_about_groups and study.strata:
+        yield from _contrast(facts, facts.contrast(facts.claimed_groups[0]))
+    elif facts.is_about_groups:
+        for name in facts.claimed_groups[:2]:
+            yield from _size(facts, f"groups.{name}.", words.rate_for(quoted(name)))
     else:
-        opening = "With {outcome}, the rate of success is estimated at {estimate}."
-    return sentences(
-        Text(opening, outcome=outcome(data.successes, data.trials), estimate=estimate),
-        Text(
-            "With {level} probability it is {low}, to the digits shown."
-            if str(low) == str(high)
-            else "With {level} probability it lies between {low} and {high}.",
-            level=facts.level,
-            low=low,
-            high=high,
-        ),
-        Text(
-            "The estimate is the one that keeps the stated cost of error lowest; the average of the possible "
-            "rates is {mean}.",
-            mean=mean,
-        )
-        if str(mean) != str(estimate)
-        else None,
+        yield _estimate(facts)
+    if facts.is_about_groups:
+        return
+    yield from _chances(facts)
+    if not study.control or facts.is_claimed("test.", "posterior.", "rope.", "estimate"):
+        yield from _size(facts, "", words.own_rate)
+    yield from _prediction(facts)
+    yield from _proxy(facts)
+
+
+def _estimate(facts: Facts) -> Answer:
+    estimate = facts["posterior.mean"] if facts["estimate"] is None else facts["estimate"]
+    return Answer(
+        "The {rate} is about {estimate}."
+        if facts.arm.data.trials
+        else "Before any data, the {rate} is put at about {estimate}.",
+        rate=facts.words.own_rate,
+        estimate=Value(estimate, "percent", 2 * facts["posterior.sd"]),
     )
 
 
-def _test(facts: Facts) -> Text | None:
-    if not (test := facts.keys.test):
-        return None
-    if test.value in (0, 1):
-        return _test_at_end(facts["test.log10_bf10"], percent(test.value)) if facts.arm.data.trials else None
-    above, below = facts["test.prob_above"], facts["test.prob_below"]
-    if test.alternative == "greater" or (not test.alternative and above >= below):
-        return Text(
-            "The probability that the rate is above {value} is {p:chance}.",
+def _at_level(facts: Facts) -> Iterator[Finding]:
+    """The word “probably” stands for the usual level alone."""
+    if facts.keys.level != 0.95:
+        yield Finding("That range has a chance of {level}.", level=facts.level)
+
+
+def _size(facts: Facts, prefix: str, rate: str) -> Iterator[Finding]:
+    if prefix and not facts[f"{prefix}data.trials"]:
+        return
+    sd, ends = facts[f"{prefix}posterior.sd"], facts[f"{prefix}posterior.eti"]
+    low, high = (Value(end, "percent", min(2 * sd, 3 * end, 3 - 3 * end)) for end in ends)
+    yield Finding("The {rate} is probably between {low} and {high}.", rate=rate, low=low, high=high)
+    yield from _at_level(facts)
+
+
+def _chances(facts: Facts) -> Iterator[Finding]:
+    test, rope, rate = facts.keys.test, facts.keys.rope, facts.words.own_rate
+    if test and test.value in (0, 1):
+        if (factor := facts["test.log10_bf10"]) and facts.arm.data.trials:
+            yield Finding(
+                "The data rule out exactly {value}."
+                if factor == float("inf")
+                else "Exactly {value} remains possible, and the data favour it by a factor of "
+                "{factor:log10}.",
+                value=percent(test.value),
+                factor=-factor,
+            )
+    elif test and not facts.is_claimed("test.prob_"):
+        above, below = facts["test.prob_above"], facts["test.prob_below"]
+        upper = test.alternative == "greater" or (not test.alternative and above >= below)
+        yield Finding(
+            "The chance that the {rate} is above {value} is {p:chance}."
+            if upper
+            else "The chance that the {rate} is below {value} is {p:chance}.",
+            rate=rate,
             value=percent(test.value),
-            p=above,
+            p=above if upper else below,
         )
-    return Text(
-        "The probability that the rate is below {value} is {p:chance}.", value=percent(test.value), p=below
-    )
+    if rope and not facts.is_claimed("rope."):
+        yield Finding(
+            "The chance that the {rate} is between {low} and {high} is {p:chance}.",
+            rate=rate,
+            low=percent(rope[0]),
+            high=percent(rope[1]),
+            p=facts["rope.probability"],
+        )
 
 
-def _test_at_end(log10_factor: float, value: str) -> Text:
-    if log10_factor == float("inf"):
-        return Text("The data rule out a rate of exactly {value}.", value=value)
-    return Text(
-        "A rate of exactly {value} remains possible, and the data favour it by a factor of {factor:log10}.",
-        value=value,
-        factor=-log10_factor,
-    )
-
-
-def _rope(facts: Facts) -> Text | None:
-    if not facts.keys.rope:
-        return None
-    low, high = map(percent, facts.keys.rope)
-    template = "The probability of a rate between {low} and {high} is {p:chance}."
-    return Text(template, low=low, high=high, p=facts["rope.probability"])
-
-
-def _groups(facts: Facts) -> Text | None:
-    groups = facts.arm.data.groups
-    if not groups or len(groups.names) < 2:
-        return None
-    means = facts.arm.prior.updated(groups.successes, groups.failures).mean()
-    low, high = (
-        Value(means[index], "percent", (means.max() - means.min()) / 2)
-        for index in (means.argmin(), means.argmax())
-    )
-    return Text(
-        "Taken one by one, each of the {count:count} groups has an estimate of {low}."
-        if str(low) == str(high)
-        else "Taken one by one, the {count:count} groups have estimates from {low} for “{lowest}” "
-        "to {high} for “{highest}”.",
-        count=len(groups.names),
-        low=low,
-        high=high,
-        lowest=groups.names[means.argmin()],
-        highest=groups.names[means.argmax()],
-    )
-
-
-def _conflict(facts: Facts) -> Text | None:
-    return Text("The data conflict with what was believed beforehand.") if facts.conflicts() else None
-
-
-def _comparison(facts: Facts) -> Text | None:
-    if not facts.study.control:
-        return None
-    mean, sd = facts["difference.mean"], 100 * facts["difference.sd"]
-    low, high = (Value(100 * end, "number", 100 * facts.difference_unit()) for end in facts["difference.eti"])
-    return sentences(
-        Text(
-            "The control's rate is estimated at {control}. The difference, this rate less the control's, is "
-            "{mean} percentage points, and with {level} probability between {low} and {high}.",
-            control=Value(facts["control.posterior.mean"], "percent", facts["control.posterior.sd"]),
-            mean=Value(100 * mean, "number", sd),
-            level=facts.level,
-            low=low,
-            high=high,
-        ),
-        Text(
-            "The probability that this rate is the higher is {p:chance}.", p=facts["difference.prob_positive"]
-        ),
-        Text("The control's data conflict with what was believed beforehand.")
-        if facts.conflicts("control.")
-        else None,
-    )
-
-
-def _prediction(facts: Facts) -> Text | None:
+def _prediction(facts: Facts) -> Iterator[Finding]:
     predict = facts.keys.predict
-    if not predict or predict.at_least is None:
-        return None
-    return Text(
-        "Looking ahead, the probability of at least {outcome} is {p:chance}.",
-        outcome=outcome(predict.at_least, predict.trials),
-        p=facts["predictive.prob_at_least"],
+    is_unsaid = "predictive" in facts.values and not facts.is_claimed("predictive.prob_at_least")
+    if predict and predict.at_least is not None and is_unsaid:
+        yield Finding(
+            "Looking ahead, the chance of at least {outcome} is {p:chance}.",
+            outcome=facts.words.outcome(predict.at_least, predict.trials),
+            p=facts["predictive.prob_at_least"],
+        )
+
+
+def _proxy(facts: Facts) -> Iterator[Finding]:
+    if not facts.arm.data.proxy:
+        return
+    if (worth := round(facts["proxy.worth"])) > 1:
+        yield Finding("The cheap labels are worth about {count:count} more costly ones.", count=worth)
+    else:
+        yield Finding("The cheap labels add next to nothing.")
+    if wanted := getattr(facts.keys.data, "target_sd", None):
+        needed = facts["proxy.labels_needed"]
+        if needed is None:
+            yield Finding(
+                "A standard deviation of {sd} needs more rows, not just more labels.", sd=points(wanted)
+            )
+        else:
+            yield Finding(
+                "Costly labels still needed for a standard deviation of {sd}: {count:count}.",
+                sd=points(wanted),
+                count=needed,
+            )
+
+
+def _contrast(facts: Facts, contrast: Contrast, answers: bool = True) -> Iterator[Finding]:
+    name, other, path = contrast
+    if facts[path] is None:
+        return
+    (low, high), margin = facts[f"{path}.eti"], facts.keys.margin
+    slots = {"rate": facts.words.rate, "name": name, "other": other}
+    if answers and (low > 0 or high < 0):
+        yield conclusions.of_difference(facts, contrast, low > 0)
+    elif answers and margin and (low > margin if margin < 0 else high < margin):
+        yield conclusions.of_difference(facts, contrast, margin < 0, margin)
+    elif answers:
+        yield Answer("The {rate} does not differ clearly between {name} and {other}.", **slots)
+    if margin and not facts.is_claimed(f"{path}.prob_"):
+        upper = facts[f"{path}.mean"] > margin
+        yield Finding(
+            "The chance that the {rate} for {name}, less that for {other}, is above {margin} is {p:chance}."
+            if upper
+            else "The chance that the {rate} for {name}, less that for {other}, is below {margin} is "
+            "{p:chance}.",
+            margin=points(margin),
+            p=facts[f"{path}.prob_above_margin" if upper else f"{path}.prob_below_margin"],
+            **slots,
+        )
+    elif answers and not facts.is_claimed(f"{path}.prob_"):
+        upper = facts[f"{path}.mean"] >= 0
+        yield Finding(
+            "The chance that the {rate} is higher for {name} than for {other} is {p:chance}."
+            if upper
+            else "The chance that the {rate} is lower for {name} than for {other} is {p:chance}.",
+            p=facts[f"{path}.prob_positive" if upper else f"{path}.prob_negative"],
+            **slots,
+        )
+    unit = 50 * (high - low)
+    near, far = sorted([abs(low), abs(high)]) if low * high >= 0 else (-low, high)
+    slots |= {
+        "first": str(Value(100 * near, "number", unit)),
+        "second": str(Value(100 * far, "number", unit)),
+    }
+    if low * high < 0:
+        yield Finding(
+            "For {name} the {rate} is probably between {first} percentage points lower and {second} "
+            "higher than for {other}.",
+            **slots,
+        )
+    else:
+        yield Finding(
+            "The {rate} is probably {first} to {second} percentage points higher for {name} than for {other}."
+            if high > 0
+            else "The {rate} is probably {first} to {second} percentage points lower for {name} than "
+            "for {other}.",
+            **slots,
+        )
+    yield from _at_level(facts)
+
+
+def _league(facts: Facts, league: League) -> Iterator[Finding]:
+    name = league.names[facts.rivals[0]]
+    if league.keys.best:
+        yield from _leader(facts, league)
+    elif len(league.names) > 2:
+        yield _against_baseline(facts, league)
+    if league.baseline is None:
+        yield from _size(facts, f"groups.{name}.", facts.words.rate_for(quoted(name)))
+    else:
+        yield from _contrast(facts, facts.contrast(name), not league.keys.best and len(league.names) == 2)
+
+
+def _is_rival(claim: Claim, leader: str) -> bool:
+    """Whether a claim is that some other group is the best."""
+    return claim.path.endswith(".prob_best") and claim.path != f"groups.{leader}.prob_best"
+
+
+def _leader(facts: Facts, league: League) -> Iterator[Finding]:
+    first, second = (league.names[entry] for entry in league.ranking[:2])
+    chance = facts[f"groups.{first}.prob_best"]
+    if chance >= max(facts.keys.level, 0.9):
+        yield conclusions.of_best(facts, first)
+    elif chance > 0.75:
+        yield Answer("“{name}” leads, but not beyond doubt.", name=first)
+    else:
+        yield Answer("No group is clearly the best.")
+    if not facts.claims or facts.is_claimed("best") or any(_is_rival(claim, first) for claim in facts.claims):
+        yield Finding(
+            "The chance of having the highest {rate} is {p:chance} for “{first}” and {q:chance} for "
+            "“{second}”."
+            if league.keys.best == "highest"
+            else "The chance of having the lowest {rate} is {p:chance} for “{first}” and {q:chance} for "
+            "“{second}”.",
+            rate=facts.words.rate,
+            first=first,
+            second=second,
+            p=chance,
+            q=facts[f"groups.{second}.prob_best"],
+        )
+
+
+def _against_baseline(facts: Facts, league: League) -> Answer:
+    baseline = league.names[facts.rivals[1]]
+    others = [league.names[entry] for entry in league.ranking if entry != league.baseline]
+    # Among many groups some stand out by luck, so the bar rises with their number.
+    bar = (1 - facts.keys.level) / 2 / len(others)
+    higher, lower = (
+        [name for name in others if facts[f"groups.{name}.difference.prob_{side}"] < bar]
+        for side in ("negative", "positive")
     )
+    slots = {"rate": facts.words.rate, "name": listed(higher or lower, 4), "other": quoted(baseline)}
+    if higher and lower:
+        return Answer(
+            "The {rate} is higher for {name} than for {other}, and lower for {lower}.",
+            lower=listed(lower, 4),
+            **slots,
+        )
+    if higher or lower:
+        return Answer(
+            "The {rate} is higher for {name} than for {other}."
+            if higher
+            else "The {rate} is lower for {name} than for {other}.",
+            **slots,
+        )
+    return Answer("No group's {rate} differs clearly from that for {other}.", **slots)
+
+
+def likeness(facts: Facts) -> Iterator[Finding]:
+    """Groups that were added up are not ranked: either they are alike, or a check speaks."""
+    groups = facts.arm.data.groups
+    if groups and not (facts.claims or facts.study.league or facts.study.control):
+        found = dispersion(groups.successes, groups.trials)
+        if found and found.p_value > 0.05:
+            yield Finding("The groups differ no more than chance would explain.")
+
+
+def like_with_like(facts: Facts) -> Iterator[Finding]:
+    if (strata := facts.study.strata) and facts.study.pairs is None and not facts.is_about_groups:
+        yield Finding(
+            "That compares like with like; the totals mislead, since the arms have different mixes."
+            if strata.is_reversed
+            else "That compares like with like, at the same mix in both arms."
+        )
+
+
+def under_repair(facts: Facts, repair: Text) -> Iterator[Finding]:
+    """With a claim, its sentence has already named the repair."""
+    if not facts.claims:
+        yield Finding("{repair}, the estimates are as follows.", repair=repair)
+    yield from (finding for finding in estimates(facts) if finding.role != "answer")

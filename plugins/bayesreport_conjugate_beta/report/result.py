@@ -1,194 +1,127 @@
-"""The posterior: how the data made it, and its summaries."""
+"""The posterior of one rate: how the data made it, and its summaries."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from bayesreport import Block, Column, Figure, Formula, Heading, Table, Text, Value, sentences
+from bayesreport import Block, Column, Figure, Table, Text, Value, say, sentences
+from bayesreport.kit.wording import as_typed, capitalised
 from bayesreport_conjugate_beta.report import figures
 from bayesreport_conjugate_beta.report.curves import scaled_likelihood
-from bayesreport_conjugate_beta.report.facts import Facts, belief_name, cell, outcome, stated
-
-_UPDATE = r"\theta \mid s \sim \mathrm{Beta}(\alpha + s, \; \beta + n - s)"
-_MIXTURE_UPDATE = (
-    r"\theta \mid s \sim \sum_k w'_k \, \mathrm{Beta}(\alpha_k + s, \; \beta_k + n - s), \qquad "
-    r"w'_k \propto w_k \frac{B(\alpha_k + s, \; \beta_k + n - s)}{B(\alpha_k, \beta_k)}"
-)
-_AVERAGE = (
-    r"\mathrm{E}[\theta \mid s] = w \, \frac{\alpha}{\alpha + \beta} + (1 - w) \, \frac{s}{n}, \qquad "
-    r"w = \frac{\alpha + \beta}{\alpha + \beta + n}"
-)
+from bayesreport_conjugate_beta.report.facts import Facts, belief_name, cell
+from bayesreport_conjugate_beta.report.figures import Line
 
 
 def result(facts: Facts) -> Iterator[Block]:
-    if facts.arm.data.trials:
-        yield Heading("Result")
-        yield from _update(facts)
-    yield sentences(_summary_text(facts), _undefined(facts), _estimate(facts), _rope(facts))
-    yield _summary_table(facts)
-    yield _belief_figure(facts)
-
-
-def _update(facts: Facts) -> Iterator[Block]:
-    arm, likelihood = facts.arm, scaled_likelihood(facts.arm.data)
-    shown = Text("@fig-update shows the prior, the likelihood and the posterior.")
-    if arm.prior.is_one_beta:
-        yield Text("The data add their successes to α and their failures to β:")
-        yield Formula(_UPDATE, "update")
-        yield Text(
-            "The posterior is {name}. Its mean weighs the prior mean against the observed share:",
-            name=belief_name(arm.posterior),
-        )
-        yield Formula(_AVERAGE, "average")
-        weighted = Text(
-            "Here *w* = {weight:rate}, so the mean of {mean} takes that share from the prior's {prior} "
-            "and the rest from the observed {mle}.",
-            weight=facts["prior_weight"],
-            mean=facts.rate("posterior", "mean"),
-            prior=facts.rate("prior", "mean"),
-            mle=Value(arm.mle, "rate", likelihood.sd()),
-        )
-        yield sentences(weighted, shown)
-    else:
-        yield Text("The data update each component, and move weight to those that predicted them best:")
-        yield Formula(_MIXTURE_UPDATE, "update")
-        yield shown
-    lines = [
-        figures.Line("Prior", arm.prior, "0.45", ":"),
-        figures.Line("Scaled likelihood", likelihood, "C1", "--"),
-        figures.Line("Posterior", arm.posterior, "C0", "-"),
-    ]
-    panels, note = figures.overlaid(lines[1:], behind=lines[0])
-    yield Figure(
-        "update",
-        sentences(
-            Text("Prior, likelihood (scaled to an area of 1) and posterior."),
-            Text("Under a uniform prior the last two coincide.") if arm.prior.is_uniform else None,
-            note,
-        ),
-        Text(
-            "Density curves over the rate: the mean moves from {prior} to {mean} after {outcome}.",
-            prior=facts.rate("prior", "mean"),
-            outcome=outcome(arm.data.successes, arm.data.trials),
-            mean=facts.rate("posterior", "mean"),
-        ),
-        panels,
-        height=2.0,
+    arm = facts.arm
+    if not arm.data.trials:
+        yield sentences(Text("With no data, @tbl-summary and @fig-belief show the prior."), _estimate(facts))
+        yield from (_summary_table(facts), _belief_figure(facts))
+        return
+    weight = facts["prior_weight"]
+    # Where the prior weighs next to nothing, that figure would repeat the other.
+    is_updated = (weight is None or weight > 0.01) and not facts.is_about_groups
+    yield sentences(
+        None if arm.data.proxy else Text("The posterior is {name}.", name=belief_name(arm.posterior)),
+        Text("Of its mean, {weight:percent} comes from the prior and the rest from the data.", weight=weight)
+        if weight and weight > 0.001
+        else None,
+        Text("@tbl-summary and @fig-belief summarise the {rate}.", rate=facts.words.own_rate),
+        Text("@fig-update shows how the data changed the belief.") if is_updated else None,
+        _estimate(facts),
     )
+    yield from (_summary_table(facts), _belief_figure(facts))
+    if is_updated:
+        yield _update_figure(facts)
 
 
-def _summary_text(facts: Facts) -> Text:
-    slots = {"level": facts.level, "eti": facts.rate("posterior", "eti")}
-    if not facts.arm.data.trials:
-        return Text(
-            "With no data, the posterior is the prior. @tbl-summary summarises it, and @fig-belief shows its "
-            "{level} equal-tailed interval, {eti}.",
-            **slots,
-        )
-    return Text(
-        "The {level} equal-tailed credible interval, {eti}, holds θ with that probability given the data "
-        "(@fig-belief). @tbl-summary sets it beside the highest-density region, which is the shortest with "
-        "that probability, and the Clopper–Pearson confidence interval, which uses no prior and covers θ in "
-        "at least {level} of repeated studies.",
-        **slots,
+def _update_figure(facts: Facts) -> Figure:
+    arm = facts.arm
+    alone = say("Costly labels alone" if arm.data.proxy else "Scaled likelihood")
+    lines = [Line(say("Posterior"), arm.posterior), Line(alone, scaled_likelihood(arm.data))]
+    panels, note = figures.overlaid(
+        [*lines, Line(say("Prior"), arm.prior, behind=True)], facts.words.own_rate
     )
-
-
-def _undefined(facts: Facts) -> Text | None:
-    if facts["posterior.hdi"] is None or facts["prior.hdi"] is None:
-        return Text("A flat density has no mode and no highest-density region.")
-    if facts["posterior.mode"] is None or facts["prior.mode"] is None:
-        return Text("A density with equal peaks, or unbounded at both ends, has no single mode.")
-    return None
+    caption = sentences(
+        Text("Belief before and after the data, and what the data say alone."),
+        Text("Under a uniform prior the last two coincide.")
+        if arm.prior.is_uniform and not arm.data.proxy
+        else None,
+        note,
+    )
+    before, after = (facts.rate(belief, "mean") for belief in ("prior", "posterior"))
+    alt = Text("The mean moves from {prior} to {mean}.", prior=before, mean=after)
+    return Figure("update", caption, alt, panels, height=1.7)
 
 
 def _estimate(facts: Facts) -> Text | None:
-    loss, estimate = facts.keys.loss, Value(facts["estimate"], "rate", facts["posterior.sd"])
     if "loss" not in facts.keys.model_fields_set:
         return None
+    loss, estimate = facts.keys.loss, Value(facts["estimate"], "percent", facts["posterior.sd"])
     if not isinstance(loss, str):
         return Text(
-            "When a unit of underestimate costs {under} and a unit of overestimate {over}, the best estimate "
-            "is the {share:rate} quantile, {estimate}.",
-            under=stated(loss.under),
-            over=stated(loss.over),
-            share=loss.under / (loss.under + loss.over),
+            "When too low an estimate costs {under} a unit and too high a one {over}, the best is "
+            "{estimate}.",
+            under=as_typed(loss.under),
+            over=as_typed(loss.over),
             estimate=estimate,
         )
     if estimate.raw is None:
         return Text("Zero-one loss asks for the mode, so it gives no estimate; page one quotes the mean.")
-    templates = {
-        "quadratic": "Under quadratic loss the best estimate is the mean, {estimate}.",
-        "absolute": "Under absolute loss the best estimate is the median, {estimate}.",
-        "zero-one": "Under zero-one loss the best estimate is the mode, {estimate}.",
-    }
-    return Text(templates[loss], estimate=estimate)
-
-
-def _rope(facts: Facts) -> Text | None:
-    if not facts.keys.rope:
-        return None
-    low, high = map(stated, facts.keys.rope)
-    template = "The region of practical equivalence, {low} to {high}, has probability {p:probability}."
-    return Text(template, low=low, high=high, p=facts["rope.probability"])
+    return Text("Under the stated loss the best estimate is {estimate}.", estimate=estimate)
 
 
 def _summary_table(facts: Facts) -> Table:
-    has_data, sd = bool(facts.arm.data.trials), facts["posterior.sd"]
-    beliefs = ["prior", "posterior"] if has_data else ["prior"]
-    labels = {
-        "mean": "Mean",
-        "sd": "Standard deviation",
-        "median": "Median",
-        "mode": "Mode",
-        "eti": f"{facts.level} equal-tailed interval",
-        "hdi": f"{facts.level} highest-density region",
+    has_data = bool(facts.arm.data.trials)
+    headings = {
+        "mean": say("Mean"),
+        "sd": say("SD"),
+        "median": say("Median"),
+        "mode": say("Mode"),
+        "eti": figures.interval_label(facts),
+        "hdi": say("Shortest {level} region", level=facts.level),
     }
+    beliefs = {"prior": say("Prior"), **({"posterior": say("Posterior")} if has_data else {})}
     rows = [
-        [label, *(cell(facts.rate(belief, name)) for belief in beliefs)] for name, label in labels.items()
+        [label, *(cell(facts.rate(belief, name)) for name in headings)] for belief, label in beliefs.items()
     ]
-    columns = [Column("Summary of θ", "text"), *(Column(belief.capitalize(), "rate") for belief in beliefs)]
-    if not has_data:
-        return Table("summary", "Summaries of the prior.", columns, rows)
-    sd = scaled_likelihood(facts.arm.data).sd()
-    alone = {"mode": Value(facts["mle"], "rate", sd), "eti": Value(facts["confidence_interval"], "rate", sd)}
-    return Table(
-        "summary",
-        "Summaries of the rate. The data alone give the observed share and a confidence interval.",
-        [*columns, Column("Data alone", "rate")],
-        [[*row, alone.get(name)] for row, name in zip(rows, labels, strict=True)],
+    is_flat = any(each is None for row in rows for each in row)
+    if has_data and not facts.arm.data.proxy:
+        sd = scaled_likelihood(facts.arm.data).sd()
+        mode, interval = (Value(facts[name], "percent", sd) for name in ("mle", "confidence_interval"))
+        rows.append([say("Data alone"), None, None, None, mode, interval, None])
+    caption = sentences(
+        Text("{rate}.", rate=capitalised(facts.words.own_rate)),
+        Text("The data alone give the observed share and its Clopper–Pearson interval.")
+        if len(rows) > 2
+        else None,
+        Text("A density with no single peak has no mode.") if is_flat else None,
     )
+    columns = [Column(say("Belief"), "text"), *(Column(heading, "percent") for heading in headings.values())]
+    return Table("summary", caption, columns, rows)
 
 
 def _belief_figure(facts: Facts) -> Figure:
-    keys, design, has_data = facts.keys, facts.study.design, facts.arm.data.trials
-    line = figures.Line("Posterior" if has_data else "Prior", facts.arm.posterior, "C0", "-")
-    value = keys.test.value if keys.test else design.threshold if design else None
-    draw, note = figures.with_interval(line, facts["posterior.eti"], facts.level, value, keys.rope)
-    caption = "The posterior and its {level} interval." if has_data else "The prior and its {level} interval."
-    return Figure(
-        "belief",
-        sentences(Text(caption, level=facts.level), note),
-        Text("A density curve over the rate, shaded from {eti}.", eti=facts.rate("posterior", "eti")),
-        draw,
-        height=2.0,
+    draw, note = figures.with_interval(facts, Line("", facts.arm.posterior))
+    caption = Text(
+        "How likely each value of the {rate} is, given the data."
+        if facts.arm.data.trials
+        else "How likely each value of the {rate} is, before any data.",
+        rate=facts.words.own_rate,
     )
+    alt = Text("A curve, shaded from {interval}.", interval=facts.rate("posterior", "eti"))
+    leading = not (facts.study.design or facts.is_about_groups)
+    return Figure("belief", sentences(caption, note), alt, draw, height=1.8, leading=leading)
 
 
 def path(facts: Facts) -> Iterator[Block]:
     yield Text(
-        "@fig-path follows the posterior through the sequence. The order of the outcomes changes the path, "
-        "but not where it ends."
+        "@fig-path follows the estimate through the sequence. The order does not change where it ends."
     )
-    test = facts.keys.test
-    trials, means, intervals = (facts[f"path.{name}"] for name in ("trials", "mean", "eti"))
+    before, after = (facts.rate(belief, "mean") for belief in ("prior", "posterior"))
     yield Figure(
         "path",
-        Text("The posterior mean and {level} interval as the trials come in.", level=facts.level),
-        Text(
-            "The mean moves from {prior} to {mean}, inside a band for its interval.",
-            prior=facts.rate("prior", "mean"),
-            mean=facts.rate("posterior", "mean"),
-        ),
-        partial(figures.path, trials, means, intervals, facts.level, test.value if test else None),
-        height=2.0,
+        Text("The estimate as the {trials} come in.", trials=facts.words.trial.many),
+        Text("The mean moves from {prior} to {mean}.", prior=before, mean=after),
+        partial(figures.path, facts),
+        height=1.8,
     )

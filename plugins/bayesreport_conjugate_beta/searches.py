@@ -1,0 +1,212 @@
+"""The standard searches for what would change a verdict: other outcomes, and other weights of the priors."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from bayesreport import Overrides, Search, Text, Value, say
+from bayesreport.kit.wording import percent, quoted
+from bayesreport_conjugate_beta.arm import Arm
+from bayesreport_conjugate_beta.observations import Groups
+from bayesreport_conjugate_beta.prior_keys import LARGEST_PARAMETER
+from bayesreport_conjugate_beta.report.facts import Facts
+from bayesreport_conjugate_beta.study import Study
+
+FACTOR = 4
+"""A prior worth this many times fewer or more trials would surprise nobody."""
+_GROUPS_RETYPED = 200
+
+
+def rounded(rate: float) -> float:
+    """A rate to three digits of its distance from the nearer end."""
+    near = float(f"{max(min(rate, 1 - rate), 1e-12):.3g}")
+    return near if rate <= 0.5 else 1 - near
+
+
+def centre_of(study: Study) -> float:
+    """The rate that a sceptic expects: the one that the analysis compares with, or else the prior mean."""
+    keys = study.keys
+    if keys.test and 0 < keys.test.value < 1:
+        return keys.test.value
+    if study.design and study.design.threshold:
+        return study.design.threshold
+    if study.control:
+        return rounded(study.control.posterior.mean() + (keys.margin or 0))
+    return rounded((study.arm.posterior if study.league else study.arm.prior).mean())
+
+
+def instead(prior: Any, prefix: str = "") -> dict[str, Any]:
+    """This prior in place of the whole stated one."""
+    return {f"{prefix}prior": prior, f"{prefix}history": None, f"{prefix}robust": None}
+
+
+def searches(facts: Facts) -> Iterator[Search]:
+    study, words = facts.study, facts.words
+    arms = list(zip(study.arms, ("", "control."), (words.name, words.control), strict=False))
+    for arm, prefix, name in arms:
+        yield from _outcomes_of(facts, arm, prefix, name if study.control else None)
+    # A strong prior also says that a proxy tells nothing, so it would be no sceptic's.
+    if not facts.arm.data.proxy:
+        yield _strength(facts)
+    for arm, prefix, name in arms:
+        if arm.keys.history:
+            yield _borrowing(facts, arm.keys.history.weight, prefix, name if study.control else None)
+        if arm.keys.robust:
+            yield _safeguard(arm.keys.robust, prefix, name if study.control else None)
+
+
+def _outcomes_of(facts: Facts, arm: Arm, prefix: str, name: str | None) -> Iterator[Search]:
+    """Counts are typed in place of the data, so this is left out where they could not stand for them."""
+    study, data, key = facts.study, arm.data, f"{prefix}data"
+    if not data.trials or data.proxy or study.keys.is_paired or facts.is_claimed("path."):
+        return
+    if not (data.groups and (study.league or study.strata or facts.claimed_groups)):
+        yield _outcomes(
+            facts,
+            prefix,
+            name,
+            data.successes,
+            data.trials,
+            lambda won: {key: {"successes": won, "trials": data.trials}},
+        )
+    elif len(data.groups.names) <= _GROUPS_RETYPED and not any(data.groups.ungrouped):
+        groups: Groups = data.groups
+        group = groups.names[int(groups.trials.argmax())]
+        if study.league:
+            group = study.league.names[facts.rivals[0]]
+        group = next((each for each in facts.claimed_groups if each in groups.names), group)
+        counts = zip(groups.names, groups.successes.tolist(), groups.trials.tolist(), strict=True)
+        typed = {each: {"successes": won, "trials": tried} for each, won, tried in counts}
+        name = say("{name} in “{group}”", name=name, group=group) if name else quoted(group)
+
+        def overrides(won: float) -> Overrides:
+            return {key: {"groups": typed | {group: typed[group] | {"successes": won}}}}
+
+        if typed[group]["trials"]:
+            yield _outcomes(facts, prefix, name, typed[group]["successes"], typed[group]["trials"], overrides)
+
+
+def _outcomes(
+    facts: Facts, prefix: str, name: str | None, won: int, tried: int, overrides: Callable[[float], Overrides]
+) -> Search:
+    words = facts.words
+    error = max(math.sqrt(won * (tried - won) / tried), 1)
+
+    def sentence(successes: float, upward: bool, holds: bool) -> Text:
+        count, noun = round(abs(successes - won)), words.success
+        if facts.keys.words.failure and 2 * won > tried:
+            noun, upward = words.failure, not upward
+        if name:
+            return Text(
+                "{count:count} more {outcomes} for {name} would have changed the verdict."
+                if upward
+                else "{count:count} fewer {outcomes} for {name} would have changed the verdict.",
+                count=count,
+                outcomes=noun.form(count),
+                name=name,
+            )
+        return Text(
+            "{count:count} more {outcomes} would have changed the verdict."
+            if upward
+            else "{count:count} fewer {outcomes} would have changed the verdict.",
+            count=count,
+            outcomes=noun.form(count),
+        )
+
+    return Search(
+        "control_successes" if prefix else "successes",
+        _whose(say("number of {successes}", successes=words.success.many), name),
+        overrides,
+        0,
+        tried,
+        whole=True,
+        stated=won,
+        sentence=sentence,
+        distance=lambda successes: abs(successes - won) / error,
+        subject="data",
+    )
+
+
+def _whose(label: str, name: str | None) -> str:
+    return say("{label} for {name}", label=label, name=name) if name else label
+
+
+def _apart(number: float, other: float, kind: Any = "number") -> Value:
+    """A number to two digits, or to as many as tell it from the stated one."""
+    gap = abs(number - other)
+    return Value(number, kind, min(number, 5 * gap) if gap > 1e-6 * number else number)
+
+
+def _strength(facts: Facts) -> Search:
+    study, prior, centre = facts.study, facts.arm.prior, centre_of(facts.study)
+    largest = 100 * max(10, facts.arm.data.trials, float(f"{prior.ess():.1g}"))
+    is_stated = prior.is_one_beta and abs(prior.mean() - centre) < 1e-9 * centre and prior.ess() >= 0.1
+    slots = {"centre": percent(round(centre, 15)), "trials": facts.words.trial.many}
+
+    def overrides(strength: float) -> Overrides:
+        sceptic = {"mean": centre, "strength": strength}
+        return instead(sceptic) | (instead(sceptic, "control.") if study.pairs is not None else {})
+
+    def sentence(strength: float, upward: bool, holds: bool) -> Text:
+        return Text(
+            "A prior belief that the {rate} is about {centre} would change the verdict if it were worth "
+            "more than "
+            "{size} {trials}."
+            if upward
+            else "A prior belief that the {rate} is about {centre} would change the verdict if it were "
+            "worth fewer "
+            "than {size} {trials}.",
+            rate=facts.words.own_rate if study.pairs is None else facts.words.rate,
+            size=_apart(strength, prior.ess()),
+            **slots,
+        )
+
+    return Search(
+        "prior_strength",
+        say("worth of a prior at {centre}, in {trials}", **slots),
+        overrides,
+        0.1,
+        min(largest, 0.99 * LARGEST_PARAMETER),
+        "log",
+        stated=prior.ess() if is_stated else None,
+        sentence=sentence,
+        distance=lambda strength: 1 + abs(math.log(strength / prior.ess(), FACTOR)),
+        subject="prior",
+    )
+
+
+def _weight_search(name: str, label: str, path: str, weight: float) -> Search:
+    def sentence(value: float, upward: bool, holds: bool) -> Text:
+        return Text(
+            "The verdict would change if the {label} were above {value}, and not {stated}."
+            if upward
+            else "The verdict would change if the {label} were below {value}, and not {stated}.",
+            label=label,
+            value=_apart(value, weight, "percent"),
+            stated=percent(weight),
+        )
+
+    return Search(
+        name,
+        label,
+        lambda value: {path: value},
+        0,
+        1,
+        stated=weight,
+        sentence=sentence,
+        distance=lambda value: abs(value - weight) / 0.25,
+        subject="prior",
+        kind="percent",
+    )
+
+
+def _borrowing(facts: Facts, weight: float, prefix: str, name: str | None) -> Search:
+    label = _whose(say("weight of the earlier {trials}", trials=facts.words.trial.many), name)
+    return _weight_search(
+        "control_borrowing" if prefix else "borrowing", label, f"{prefix}history.weight", weight
+    )
+
+
+def _safeguard(weight: float, prefix: str, name: str | None) -> Search:
+    label = _whose(say("allowance for a wrong prior"), name)
+    return _weight_search("control_robust" if prefix else "robust", label, f"{prefix}robust", weight)
