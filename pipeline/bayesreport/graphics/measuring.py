@@ -89,7 +89,7 @@ def _forks(label: str, others: Iterable[str]) -> list[int]:
 
 def _cut(text: str, forks: Sequence[int], room: float) -> str:
     """As much as fits, in order of need: the forks, the words that they are in, and then the start."""
-    if ems(text) <= room:
+    if not text or ems(text) <= room:
         return text
     words = [
         word.span() for word in _WORD.finditer(text) if any(word.start() <= at < word.end() for at in forks)
