@@ -1,11 +1,13 @@
 """Prose as HTML."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from markdown_it.token import Token
-from markupsafe import Markup
+from markdown_it.tree import SyntaxTreeNode
+from markupsafe import Markup, escape
 
+from bayesreport.document.columns import Cell
 from bayesreport.document.prose import Prose, parser
 from bayesreport.formats.pages import tables
 
@@ -62,7 +64,7 @@ def _plain(tokens: Iterable[Token], formula: Formula) -> Iterator[Token]:
             holder = _HOLDERS.get(token.type, '<span class="display">{}</span>')
             yield _html(holder.format(formula(token.content, token.type == "math_inline")))
         elif token.type == "table_open":
-            yield _html(_table(remaining, formula))
+            yield _html(_table(token, remaining, formula))
         elif token.type == "footnote_ref":
             anchor = f' id="call-{token.content}"' if token.children else ""
             yield _html(_CALL.format(token.content, anchor))
@@ -78,15 +80,10 @@ def _html(content: str) -> Token:
     return Token("html_inline", "", 0, content=content)
 
 
-def _table(tokens: Iterator[Token], formula: Formula) -> str:
-    rows: list[list[Prose]] = []
-    alignments = []
-    while (token := next(tokens)).type != "table_close":
-        if token.type == "tr_open":
-            rows.append([])
-        elif token.type == "th_open":
-            alignments.append(str(token.attrs.get("style", "")).removeprefix("text-align:"))
-        elif token.type == "inline":
-            rows[-1].append(Prose([token]))
-    cells = [[tables.Cell(str(cell), _rendered(cell.tokens, formula)) for cell in row] for row in rows]
-    return "".join(f'<div class="table">{grid.html}</div>\n' for grid in tables.of_author(cells, alignments))
+def _table(opening: Token, tokens: Iterator[Token], formula: Formula) -> str:
+    def html(cell: Cell) -> str:
+        return _rendered(cell.tokens, formula) if isinstance(cell, Prose) else escape(cell)
+
+    inner = takewhile(lambda token: token.type != "table_close", tokens)
+    table = SyntaxTreeNode([opening, *inner, Token("table_close", "table", -1)], create_root=False)
+    return "".join(f'<div class="table">{grid.html}</div>\n' for grid in tables.of_author(table, html))
