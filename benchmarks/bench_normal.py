@@ -15,9 +15,10 @@ from threadpoolctl import threadpool_limits
 from timing import BAYESREPORT, Bench, Command, Line, peak_megabytes, seconds
 
 import bayesreport
-from bayesreport_normal_missing_data.maths.linear import Floats, InverseWishart
+from bayesreport_normal_missing_data.maths.linear import Floats
+from bayesreport_normal_missing_data.maths.model import Matching, Model
 from bayesreport_normal_missing_data.maths.patterns import Patterns
-from bayesreport_normal_missing_data.maths.unknown import CHAINS, Model
+from bayesreport_normal_missing_data.maths.sampling import CHAINS, chains
 
 
 def _names(size: int) -> list[str]:
@@ -52,15 +53,15 @@ def _build(bench: Bench, table: Path, size: int, **keys: Any) -> Command:
 
 def _fitted(table: Path) -> Model:
     values = pl.read_csv(table, infer_schema_length=1000).to_numpy()
-    model = Model(Patterns.of(values), InverseWishart.jeffreys(values.shape[1]))
+    model = Model(Patterns.of(values), Matching())
     assert model.mle
     return model
 
 
 def _draw_seconds(model: Model, steps: int) -> float:
-    chains = model.chains(None, np.random.Generator(np.random.SFC64(1)))
+    states = chains(model, None, np.random.Generator(np.random.SFC64(1)))
     with threadpool_limits(1, "blas"):  # As the plugin does.
-        return seconds(lambda: list(islice(chains, steps))) / (steps * CHAINS)
+        return seconds(lambda: list(islice(states, steps))) / (steps * CHAINS)
 
 
 def draws_against_norm(bench: Bench) -> Iterator[Line]:

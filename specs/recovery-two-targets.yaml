@@ -8,6 +8,7 @@ analyses:
       Experts were to rate 200 translations for accuracy and fluency, and 30 of their forms were lost.
       Two automatic scores cost almost nothing. All the numbers are made up for this example.
     variables: [overlap, perplexity, accuracy, fluency]
+    words: {row: translation}
     covariance:
       sd: [8, 12, 0.9, 0.7]
       correlation:
@@ -21,4 +22,5 @@ analyses:
     recovery: {target: [accuracy, fluency], planned: 200, complete: 170}
     allocation: {target: [accuracy, fluency], cost: {complete: 12, auxiliary: 0.5}, sd: 0.05}
     claim: recovery.feasible == true
+    answer: {holds: Automatic scores can make up for the lost ratings, fails: Ask the experts again}
   - {id: checks, plugin: sensitivity, target: plan}

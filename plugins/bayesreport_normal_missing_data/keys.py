@@ -1,129 +1,28 @@
-"""The keys of a normal-missing-data analysis."""
+"""The keys of a normal-missing-data analysis, and how they must fit together."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, model_validator
 
-from bayesreport import (
-    Count,
-    InputError,
-    Name,
-    NumberOrGap,
-    OpenProbability,
-    Params,
-    PositiveCount,
-    Problem,
-    TableSource,
-    did_you_mean,
+from bayesreport import Count, InputError, Name, OpenProbability, Params, PositiveCount, Problem, did_you_mean
+from bayesreport_normal_missing_data import limits
+from bayesreport_normal_missing_data.key_parts import (
+    AllocationKeys,
+    Compare,
+    CovariancePrior,
+    FileData,
+    InlineData,
+    MeanPrior,
+    Names,
+    RecoveryKeys,
+    Regression,
+    Words,
+    several,
 )
-
-from . import limits
-from .maths.linear import Floats, InverseWishart, NormalPrior
-from .matrices import Matrix, Measure, Size, Spread, covariance_matrix, vector
-
-
-def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
-    if not names:
-        raise InputError("must name at least one variable")
-    if len(names) > limits.VARIABLES:
-        raise InputError(f"names {len(names):,} variables; the limit is {limits.VARIABLES}")
-    name, times = Counter(names).most_common(1)[0]
-    if times > 1:
-        raise InputError(f"names {name!r} more than once")
-    return names
-
-
-Names = Annotated[tuple[Name, ...], AfterValidator(_distinct)]
-
-
-class FileData(TableSource):
-    """Data in a file, one row for each unit."""
-
-    columns: Names = Field(description="The columns to model.")
-
-
-class InlineData(Params):
-    """Data written in the spec."""
-
-    columns: Names = Field(description="The names of the variables.")
-    rows: list[list[NumberOrGap]] = Field(min_length=1, description="One list for each unit; null is a gap.")
-
-    @field_validator("rows")
-    @classmethod
-    def _rows_are_whole(
-        cls, rows: list[list[float | None]], info: ValidationInfo
-    ) -> list[list[float | None]]:
-        size = len(info.data.get("columns", ()))
-        for index, row in enumerate(rows):
-            if size and len(row) != size:
-                hint = "write null for a gap" if len(row) < size else "a decimal comma splits a number in two"
-                problem = f"must have one entry for each column, which makes {size}; got {len(row)}: {hint}"
-                raise InputError(problem, (index,))
-        return rows
-
-
-class MeanPrior(Params):
-    """A normal prior on the means."""
-
-    mean: tuple[Measure, ...] | Measure = Field(description="The centre for each variable, or one for all.")
-    covariance: Matrix | Spread = Field(description="How uncertain those means are.")
-    variables: Names | None = Field(None, description="Their names, if they are in another order or more.")
-
-
-class CovariancePrior(Params):
-    """An inverse Wishart prior on the covariance of p variables, with mean scale / (df − p − 1)."""
-
-    df: Size = Field(description="The degrees of freedom; the prior is proper above p − 1.")
-    scale: Matrix | Spread | Size = Field(description="The scale matrix, or a multiple of the identity.")
-
-
-class Targeted(Params):
-    target: Names | Name = Field(description="The costly variables. All the others are auxiliary.")
-
-    @property
-    def targets(self) -> tuple[str, ...]:
-        return (self.target,) if isinstance(self.target, str) else self.target
-
-
-class RecoveryKeys(Targeted):
-    """How many auxiliary rows make up for lost measurements of the target."""
-
-    planned: PositiveCount | None = Field(None, description="The complete rows that were planned.")
-    complete: Count | None = Field(None, description="The rows that kept the target.")
-
-    @model_validator(mode="after")
-    def _within_limit(self) -> Self:
-        if (self.planned or 0) > limits.PLANNED_ROWS:
-            raise InputError(f"is past the limit of {limits.PLANNED_ROWS:,} rows", ("planned",))
-        return self
-
-
-class Cost(Params):
-    """What one row costs."""
-
-    complete: Size = Field(description="A row with every variable.")
-    auxiliary: Size = Field(description="A row that lacks the target.")
-
-
-class AllocationKeys(Targeted):
-    """The best mix of complete and auxiliary rows for a new study."""
-
-    cost: Cost = Field(description="What one row of each kind costs.")
-    budget: Size | None = Field(None, description="The most that may be spent.")
-    sd: Size | None = Field(None, description="The posterior sd to reach for each target's mean.")
-
-    @model_validator(mode="after")
-    def _has_one_aim(self) -> Self:
-        if (self.budget is None) == (self.sd is None):
-            raise InputError("needs exactly one of the keys 'budget' and 'sd'")
-        cheapest = min(self.cost.complete, self.cost.auxiliary)
-        if max(self.budget or 0, self.cost.complete) > cheapest * limits.PLANNED_ROWS:
-            raise InputError(
-                f"makes a row so cheap that a plan may pass the limit of {limits.PLANNED_ROWS:,}", ("cost",)
-            )
-        return self
+from bayesreport_normal_missing_data.maths.linear import Floats, InverseWishart, NormalPrior
+from bayesreport_normal_missing_data.maths.model import Matching
+from bayesreport_normal_missing_data.matrices import Matrix, Measure, Spread, covariance_matrix, vector
 
 
 class Keys(Params):
@@ -133,15 +32,21 @@ class Keys(Params):
     variables: Names | None = Field(None, description="The variables, in place of data, for a plan.")
     covariance: Literal["unknown"] | Matrix | Spread = Field(description="That of the variables in one row.")
     prior: Literal["diffuse"] | MeanPrior = Field(description="The prior on the means.")
-    covariance_prior: Literal["jeffreys"] | CovariancePrior = Field(
-        "jeffreys", description="The prior on an unknown covariance."
+    covariance_prior: Literal["matching", "jeffreys"] | CovariancePrior = Field(
+        "matching", description="The prior on an unknown covariance."
     )
     contrasts: dict[Name, dict[Name, Measure]] = Field(
         {}, max_length=limits.CONTRASTS, description="Named weighted sums of the means."
     )
-    shift: dict[Name, Measure] = Field(
-        {}, description="How far a variable's missing values lie from what the observed values predict."
+    compare: Compare | None = Field(None, description="Compare the groups with a baseline.")
+    regression: Regression | None = Field(None, description="Regress one variable on others.")
+    log: Names | Name | None = Field(None, description="The variables to model as their natural logarithms.")
+    shift: dict[Name, Measure | dict[Name, Measure]] = Field(
+        {}, description="How far a variable's missing values lie from their prediction, or in some groups."
     )
+    imputations: PositiveCount | None = Field(None, description="Write this many completed data sets.")
+    words: Words = Field(Words(row=None, variables={}), description="The user's own nouns.")
+    units: dict[Name, Name] = Field({}, description="The unit of each variable.")
     recovery: RecoveryKeys | None = Field(None, description="Plan how to make up for lost measurements.")
     allocation: AllocationKeys | None = Field(None, description="Plan the best mix of rows to buy.")
     level: OpenProbability = Field(0.95, description="The probability in every interval.")
@@ -151,6 +56,25 @@ class Keys(Params):
     @property
     def names(self) -> tuple[str, ...]:
         return self.data.columns if self.data else self.variables or ()
+
+    @property
+    def adjust(self) -> tuple[str, ...]:
+        return several(self.compare.adjust) if self.compare else ()
+
+    @property
+    def predictors(self) -> tuple[str, ...]:
+        return several(self.regression.predictors) if self.regression else ()
+
+    @property
+    def logged(self) -> tuple[str, ...]:
+        return several(self.log)
+
+    @property
+    def jumps(self) -> bool:
+        return bool(self.compare and self.compare.dropouts == "jump-to-reference")
+
+    def positions(self, names: Iterable[str]) -> tuple[int, ...]:
+        return tuple(map(self.names.index, names))
 
     def known_covariance(self) -> Floats | None:
         if isinstance(self.covariance, str):
@@ -176,11 +100,16 @@ class Keys(Params):
             return InverseWishart.jeffreys(size)
         return InverseWishart(given.df, covariance_matrix(given.scale, size, ("covariance_prior", "scale")))
 
+    def belief_in_covariance(self) -> InverseWishart | Matching:
+        if self.covariance_prior == "matching":
+            return Matching((self.positions(self.adjust), self.positions(self.predictors)))
+        return self.wishart()
+
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
         if (self.data is None) == (self.variables is None):
             raise InputError("needs exactly one of the keys 'data' and 'variables'")
-        problems = [*self._misnamed(), *self._misfits()]
+        problems = [*self._misnamed(), *self._misfits(), *self._misfit_models()]
         matrices: list[Callable[[], object]] = [self.known_covariance, self.mean_prior, self.wishart]
         for build in matrices:
             try:
@@ -192,7 +121,15 @@ class Keys(Params):
         return self
 
     def _misnamed(self) -> Iterable[Problem]:
-        uses: list[tuple[str, tuple[str, ...]]] = [(name, ("shift", name)) for name in self.shift]
+        uses: list[tuple[str, tuple[str, ...]]] = [
+            *((name, ("shift", name)) for name in self.shift),
+            *((name, ("units", name)) for name in self.units),
+            *((name, ("words", "variables", name)) for name in self.words.variables),
+            *((name, ("log",)) for name in self.logged),
+            *((name, ("compare", "adjust")) for name in self.adjust),
+            *((name, ("regression", "predictors")) for name in self.predictors),
+            *([(self.regression.outcome, ("regression", "outcome"))] if self.regression else []),
+        ]
         for contrast, weights in self.contrasts.items():
             uses += [(name, ("contrasts", contrast, name)) for name in weights]
             if not any(weights.values()):
@@ -207,7 +144,7 @@ class Keys(Params):
     def _misfits(self) -> Iterable[Problem]:
         size, diffuse, plan = len(self.names), self.prior == "diffuse", self.allocation
         if self.covariance != "unknown":
-            if self.covariance_prior != "jeffreys":
+            if not isinstance(self.covariance_prior, str):
                 yield Problem("applies only with 'covariance: unknown'", ("covariance_prior",))
         else:
             most = min(limits.DRAWS, limits.DRAWN_NUMBERS // size**2)
@@ -221,15 +158,46 @@ class Keys(Params):
                     ("covariance",),
                 )
         if not self.data:
-            if self.shift:
-                yield Problem("applies only to the missing values of 'data'", ("shift",))
+            for key in ("shift", "imputations", "regression"):
+                if getattr(self, key):
+                    yield Problem("applies only to 'data'", (key,))
+            if plan and plan.held is True:
+                yield Problem("needs 'data', or the counts {complete, auxiliary}", ("allocation", "held"))
             if diffuse and self.contrasts:
                 yield Problem("cannot be estimated with no 'data' and a diffuse prior", ("contrasts",))
             if diffuse and not (self.recovery or plan):
                 yield Problem("leaves nothing to report; add 'recovery' or 'allocation'", ("variables",))
-        if diffuse and plan and plan.budget and plan.budget * (1 + 1e-12) < plan.cost.complete:
+        if (
+            diffuse
+            and plan
+            and not plan.held
+            and plan.budget
+            and plan.budget * (1 + 1e-12) < plan.cost.complete
+        ):
             yield Problem(
                 f"must buy at least one complete row, which costs {plan.cost.complete:g}; got "
                 f"{plan.budget:g}",
                 ("allocation", "budget"),
             )
+
+    def _misfit_models(self) -> Iterable[Problem]:
+        if not (self.data and (self.data.by if isinstance(self.data, FileData) else self.data.groups)):
+            needs = "needs groups: name their column as 'by' in 'data'"
+            if self.compare:
+                yield Problem(needs, ("compare",))
+            yield from (
+                Problem(needs, ("shift", name)) for name, by in self.shift.items() if isinstance(by, dict)
+            )
+        if set(self.adjust) == set(self.names):
+            yield Problem("leaves no variable to compare", ("compare", "adjust"))
+        regressed = set(self.adjust)
+        if line := self.regression:
+            regressed |= {line.outcome, *self.predictors}
+            if line.outcome in self.predictors:
+                yield Problem(f"{line.outcome!r} cannot predict itself", ("regression", "predictors"))
+            if self.covariance != "unknown":
+                yield Problem("needs 'covariance: unknown': a stated one fixes the slopes", ("regression",))
+            if self.jumps:
+                yield Problem("must be at-random beside a 'regression'", ("compare", "dropouts"))
+        for name in sorted(regressed & set(self.shift)):
+            yield Problem("cannot move a variable of 'adjust' or of the 'regression'", ("shift", name))

@@ -10,3 +10,6 @@ STEP_NUMBERS = 30_000_000
 """What one step of one chain handles; 100,000 rows of 40 variables, a fifth missing, are about a third."""
 MAGNITUDE = 1e60
 """Products of four numbers must stay finite."""
+GROUPS = 100
+IMPUTED_NUMBERS = 50_000_000
+"""Imputations times rows times variables."""

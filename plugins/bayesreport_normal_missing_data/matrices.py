@@ -7,9 +7,15 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from bayesreport import InputError, Number, Params, Positive
-
-from . import limits
-from .maths.linear import SINGULAR, Floats, correlation, least_eigenvalue, outer, sds
+from bayesreport_normal_missing_data import limits
+from bayesreport_normal_missing_data.maths.linear import (
+    SINGULAR,
+    Floats,
+    correlation,
+    least_eigenvalue,
+    outer,
+    sds,
+)
 
 
 def _moderate(number: float) -> float:

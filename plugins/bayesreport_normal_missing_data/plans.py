@@ -8,19 +8,16 @@ from typing import TypeVar
 import numpy as np
 
 from bayesreport import InputError
-
-from . import limits
-from .keys import AllocationKeys, RecoveryKeys, Targeted
-from .maths import allocation
-from .maths.convergence import standard_error
-from .maths.design import Design
-from .maths.linear import Floats
-from .maths.recovery import Recovery
-from .study import Study
+from bayesreport_normal_missing_data import limits
+from bayesreport_normal_missing_data.key_parts import AllocationKeys, Held, RecoveryKeys, Targeted
+from bayesreport_normal_missing_data.maths import allocation
+from bayesreport_normal_missing_data.maths.convergence import standard_error
+from bayesreport_normal_missing_data.maths.design import Design
+from bayesreport_normal_missing_data.maths.linear import Floats
+from bayesreport_normal_missing_data.maths.recovery import Recovery
+from bayesreport_normal_missing_data.study import Study
 
 T = TypeVar("T")
-
-_NUMBERS_AT_ONCE = 1_000_000
 
 
 def whole(rows: float | Floats) -> int | None:
@@ -31,7 +28,7 @@ class Scatter:
     """A number under each draw of the covariance. It may be infinite."""
 
     def __init__(self, values: Floats, chains: int) -> None:
-        self._values, self._chains, self._sorted = values, chains, np.sort(values)
+        self.values, self._chains, self._sorted = values, chains, np.sort(values)
 
     def quantile(self, probability: float) -> float:
         return float(
@@ -46,7 +43,7 @@ class Scatter:
 
     def share_error(self, bound: float) -> float:
         """Never less than one draw's worth, since no draw beyond the bound does not mean no chance."""
-        return max(standard_error((self._values < bound).astype(float), self._chains), 1 / len(self._values))
+        return max(standard_error((self.values < bound).astype(float), self._chains), 1 / len(self.values))
 
     def quantile_error(self, probability: float) -> float:
         point = self.quantile(probability)
@@ -57,7 +54,7 @@ class Scatter:
 
 class _Planning:
     def __init__(self, study: Study, keys: Targeted) -> None:
-        self.study, self._keys = study, keys
+        self.study, self._keys, self.held = study, keys, (0, 0)
         self.targets = [study.names.index(name) for name in keys.targets]
 
     @property
@@ -67,21 +64,24 @@ class _Planning:
     def _shared(self, what: Hashable, compute: Callable[[], T], numbers: int) -> T:
         study, keys = self.study, self.study.keys
         basis = study.names, study.model, keys.covariance, keys.covariance_prior, keys.prior
-        return study.memory.get((what, self._keys, *basis, keys.draws, keys.seed), compute, numbers)
+        return study.context.once(
+            (what, self._keys, self.held, *basis, keys.draws, keys.seed), compute, numbers
+        )
 
     @cached_property
     def design(self) -> Design:
         study = self.study
         numbers = 8 * len(study.names) ** 2
-        return self._shared("design", lambda: Design(study.covariance, study.prior, self.targets), numbers)
+        return self._shared(
+            "design", lambda: Design(study.covariance, study.prior, self.targets, self.held), numbers
+        )
 
     def _scatter(self, what: str, measure: Callable[[Design], Floats]) -> Scatter:
         study = self.study
 
         def compute() -> Scatter:
-            drawn = study.covariance_draws
-            parts = np.array_split(drawn, drawn.size // _NUMBERS_AT_ONCE + 1)
-            values = [measure(Design(part, study.prior, self.targets)) for part in parts]
+            parts = study.covariance_draws()
+            values = [measure(Design(part, study.prior, self.targets, self.held)) for part in parts]
             return Scatter(np.concatenate(values), study.draws.chains if study.draws else 0)
 
         return self._shared(what, compute, 2 * study.keys.draws)
@@ -122,6 +122,11 @@ class RecoveryPlan(_Planning):
         return whole(self.answer.required)
 
     @cached_property
+    def required_each(self) -> dict[str, int | None]:
+        """The rows that restore the variance of each target's mean by itself."""
+        return dict(zip(self.keys.targets, map(whole, self.answer.required_each), strict=True))
+
+    @cached_property
     def uncertain_required(self) -> Scatter:
         return self._scatter(
             "required", lambda design: Recovery(design, self.planned, self.complete).required
@@ -132,6 +137,15 @@ class AllocationPlan(_Planning):
     def __init__(self, study: Study, keys: AllocationKeys) -> None:
         super().__init__(study, keys)
         self.keys, self.prices = keys, allocation.Prices(keys.cost.complete, keys.cost.auxiliary)
+        if isinstance(keys.held, Held):
+            self.held = keys.held.complete, keys.held.auxiliary
+        elif keys.held and (patterns := study.patterns):
+            auxiliary = patterns.having(list(study.keys.positions(self.auxiliaries))) - patterns.complete
+            self.held = patterns.complete, auxiliary if self.auxiliaries else 0
+        if not (study.prior or self.held[0] or keys.sd or self.prices.rows(keys.budget or 0)):
+            raise InputError(
+                "must buy at least one complete row, since none is held", ("allocation", "budget")
+            )
         if keys.sd and study.covariance.diagonal()[self.targets].max() > keys.sd**2 * limits.PLANNED_ROWS:
             raise InputError(
                 f"is so small that the plan would pass the limit of {limits.PLANNED_ROWS:,} rows; got "
@@ -164,9 +178,10 @@ class AllocationPlan(_Planning):
         )
 
 
-def plans_of(study: Study) -> tuple[RecoveryPlan | None, AllocationPlan | None]:
-    keys = study.keys
-    return (
-        RecoveryPlan(study, keys.recovery) if keys.recovery else None,
-        AllocationPlan(study, keys.allocation) if keys.allocation else None,
-    )
+class Work:
+    """A study with its plans."""
+
+    def __init__(self, study: Study) -> None:
+        self.study, keys = study, study.keys
+        self.recovery = RecoveryPlan(study, keys.recovery) if keys.recovery else None
+        self.allocation = AllocationPlan(study, keys.allocation) if keys.allocation else None

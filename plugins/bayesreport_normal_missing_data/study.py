@@ -1,121 +1,101 @@
 """Joins the keys to the mathematics. Whatever is costly is computed on demand and shared among re-runs."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from bayesreport import Context, InputError
+from bayesreport_normal_missing_data.beliefs import Belief
+from bayesreport_normal_missing_data.keys import Keys
+from bayesreport_normal_missing_data.maths.assumptions import ChiSquare, little_test, two_valued
+from bayesreport_normal_missing_data.maths.known import KnownPosterior, Likelihood, NormalPosterior
+from bayesreport_normal_missing_data.maths.linear import Floats
+from bayesreport_normal_missing_data.maths.marginals import Normal
+from bayesreport_normal_missing_data.maths.model import Model
+from bayesreport_normal_missing_data.maths.patterns import Patterns
+from bayesreport_normal_missing_data.maths.sampling import Draws, NotConverged, prior_covariances
+from bayesreport_normal_missing_data.maths.unknown import UnknownPosterior
+from bayesreport_normal_missing_data.sample import Sample, fit, read, require_every_variable, too_little
+from bayesreport_normal_missing_data.shifts import dropout_shares, stated_shifts
+from bayesreport_normal_missing_data.subjects import Aim, Subject, Subjects
 
-from . import sample
-from .keys import Keys
-from .maths.assumptions import ChiSquare, little_test
-from .maths.draws import Draws
-from .maths.known import Likelihood, NormalPosterior
-from .maths.linear import Floats, diagonal, inverse
-from .maths.marginals import Marginal
-from .maths.patterns import Patterns
-from .maths.unknown import Model, NotConverged, prior_covariances
-from .memory import Memory
-
-Posterior = NormalPosterior | Draws
-
-
-@dataclass(frozen=True)
-class Belief:
-    """The posterior of a mean or a contrast, moved by `shift`."""
-
-    marginal: Marginal
-    level: float
-    shift: float = 0.0
-
-    @property
-    def mean(self) -> float | None:
-        mean = self.marginal.mean
-        return None if mean is None else mean + self.shift
-
-    @property
-    def sd(self) -> float | None:
-        return self.marginal.sd
-
-    @property
-    def median(self) -> float:
-        return self.marginal.median + self.shift
-
-    @property
-    def eti(self) -> tuple[float, float]:
-        low, high = self.marginal.interval(self.level)
-        return low + self.shift, high + self.shift
-
-    @property
-    def prob_positive(self) -> float:
-        return self.marginal.prob_above(-self.shift)
-
-    @property
-    def estimate(self) -> float:
-        return self.median if self.mean is None else self.mean
-
-    @property
-    def scale(self) -> float:
-        """The sd, or what stands for it where it may not exist."""
-        return self.sd or float(np.ptp(self.marginal.interval(0.68))) / 2
-
-
-@dataclass(frozen=True)
-class Estimand:
-    """The mean of a variable, or a contrast."""
-
-    name: str
-    weights: Floats
-    is_contrast: bool = False
+Posterior = KnownPosterior | UnknownPosterior
+Allowance = Callable[[Subject, Belief], Belief]
 
 
 class Study:
-    """One set of keys with its data. `powers` raise the prior and the likelihood of a known covariance."""
+    """One set of keys with its data. `powers` raise the prior and the likelihood of a known covariance.
 
-    def __init__(self, keys: Keys, context: Context, powers: tuple[float, float] = (1.0, 1.0)) -> None:
-        self.keys, self.context, self.names, self._powers = keys, context, keys.names, powers
-        self.memory = context.once("memory", Memory)
+    A repair gives a `sample` of its own, or an `allowance` that changes each belief.
+    """
+
+    def __init__(
+        self,
+        keys: Keys,
+        context: Context,
+        sample: Sample | None = None,
+        allowance: Allowance | None = None,
+        powers: tuple[float, float] = (1.0, 1.0),
+    ) -> None:
+        self.keys, self.context, self.names = keys, context, keys.names
+        self._allowance, self._powers = allowance, powers
         self.known, self.prior = keys.known_covariance(), keys.mean_prior()
-        self.patterns: Patterns | None = None
-        self.model: Model | None = None
-        if data := keys.data:
-            # Re-runs reuse the validated `data`. It is kept beside its patterns so that its id stays its own.
-            _, patterns = context.once(id(data), lambda: (data, sample.read(data, context)))
-            sample.require_every_variable(keys, patterns)
-            self.patterns = patterns
-            if self.known is None:
-                self.model = self._model(patterns)
+        if (data := keys.data) and not sample:
+            # Re-runs reuse the validated `data`. It is kept beside its sample so that its id stays its own.
+            logged = list(keys.positions(keys.logged))
+            _, sample = context.once((id(data), keys.logged), lambda: (data, read(data, logged, context)))
+        self.sample, self.patterns = sample, sample.patterns if sample else None
+        if sample:
+            require_every_variable(keys, sample)
+        self.subjects, self.gap_shifts = Subjects(keys, sample), stated_shifts(keys, sample)
+        self.model = self._model(sample.patterns) if sample and self.known is None else None
 
-    def _model(self, patterns: Patterns) -> Model:
-        key, numbers = ("model", patterns, self.keys.covariance_prior), patterns.observed.size * 20
-        return self.memory.get(key, lambda: sample.fit(self.keys, patterns, self.context), numbers)
+    def changed(
+        self, sample: Sample | None = None, allowance: Allowance | None = None, **keys: Any
+    ) -> "Study":
+        return Study(self.keys.model_copy(update=keys), self.context, sample or self.sample, allowance)
 
-    def _likelihood(self, patterns: Patterns) -> Likelihood:
-        key = "likelihood", patterns, self.keys.covariance, self.model
-        return self.memory.get(
-            key, lambda: Likelihood.of(patterns, self.covariance), 2 * len(self.names) ** 2
+    def _model(self, patterns: Patterns, plain: bool = False) -> Model:
+        keys = self.keys.model_copy(update={"compare": None, "regression": None}) if plain else self.keys
+        key = "model", patterns, keys.covariance_prior, keys.adjust, keys.predictors
+        return self.context.once(key, lambda: fit(keys, patterns, self.context), patterns.observed.size * 20)
+
+    def _likelihoods(self, patterns: Patterns) -> list[Likelihood]:
+        groups = range(len(patterns.origin))
+        return self.context.once(
+            ("likelihood", patterns, self.keys.covariance, self.model),
+            lambda: [Likelihood.of(patterns, self.covariance, group) for group in groups],
+            2 * len(groups) * len(self.names) ** 2,
         )
 
-    def _posterior(self, patterns: Patterns) -> Posterior:
-        keys, numbers = self.keys, len(self.names) ** 2
-        if self.known is not None:
-            likelihood = self._likelihood(patterns)
-            key = "posterior", likelihood, keys.prior, self._powers
-            return self.memory.get(key, lambda: likelihood.posterior(self.prior, *self._powers), numbers)
-        model = self._model(patterns)
-        return self.memory.get(
-            ("draws", model, keys.prior, keys.draws, keys.seed),
-            lambda: self._sample(model),
-            keys.draws * (2 * numbers + 4 * len(self.names)),
-        )
+    def posterior_of(self, patterns: Patterns, plain: bool = False) -> Posterior:
+        """That of any rows, under these keys. If `plain`, no variable is set apart as a regressor."""
+        keys, once, size = self.keys, self.context.once, len(self.names)
+        if (known := self.known) is not None:
+            likelihoods = self._likelihoods(patterns)
+            return once(
+                ("posterior", likelihoods[0], keys.prior, self._powers),
+                lambda: KnownPosterior(
+                    [one.posterior(self.prior, *self._powers) for one in likelihoods], known
+                ),
+                patterns.origin.size * size,
+            )
+        model = self._model(patterns, plain)
+        spreads = patterns.origin.size if self.prior else 0
+        numbers = keys.draws * (size * (size + spreads) + 4 * patterns.origin.size)
+        return once(("draws", model, keys.prior, keys.draws, keys.seed), lambda: self._sample(model), numbers)
 
-    def _sample(self, model: Model) -> Draws:
-        # The products are small: a second thread only waits, which is several times slower on a busy machine.
-        with threadpool_limits(1, "blas"):
-            return model.sample(self.prior, self.keys.draws, self.keys.seed)
+    def _sample(self, model: Model) -> UnknownPosterior:
+        posterior = UnknownPosterior(model, self.prior, self.keys.draws, self.keys.seed)
+        if model.starts is None or not posterior.is_exact:
+            # The products are small: a second thread only waits, which is much slower on a busy machine.
+            with threadpool_limits(1, "blas"):
+                posterior.draws  # noqa: B018 - these draws may fail, and the caller explains why.
+        return posterior
 
     @cached_property
     def covariance(self) -> Floats:
@@ -126,13 +106,13 @@ class Study:
             wishart = self.keys.wishart()
             return wishart.scale / wishart.df
         if not self.model.estimate.regular:
-            raise sample.too_little(self.keys, self.model.patterns, "its estimate is singular", slow=True)
+            raise too_little(self.keys, self.model.patterns, "its estimate is singular", slow=True)
         return self.model.estimate.covariance
 
     @cached_property
-    def likelihood(self) -> Likelihood | None:
-        """That of the means, given `covariance`."""
-        return self._likelihood(self.patterns) if self.patterns else None
+    def likelihoods(self) -> list[Likelihood]:
+        """That of each group's means, given `covariance`."""
+        return self._likelihoods(self.patterns) if self.patterns else []
 
     @cached_property
     def posterior(self) -> Posterior | None:
@@ -140,7 +120,7 @@ class Study:
             return self.prior_belief
         self.covariance  # noqa: B018 - refuses data on which EM fails.
         try:
-            return self._posterior(self.patterns)
+            return self.posterior_of(self.patterns)
         except NotConverged as error:
             if (conflict := self.conflict) and conflict.p < 1e-6:
                 raise InputError(
@@ -148,24 +128,60 @@ class Study:
                     "state the covariance",
                     ("prior",),
                 ) from None
-            raise sample.too_little(self.keys, self.patterns, str(error), slow=True) from None
+            raise too_little(self.keys, self.patterns, str(error), slow=True) from None
+
+    @property
+    def unknown(self) -> UnknownPosterior | None:
+        return self.posterior if self.model and isinstance(self.posterior, UnknownPosterior) else None
+
+    @property
+    def draws(self) -> Draws | None:
+        return self.unknown.draws if self.unknown else None
+
+    @cached_property
+    def covariance_of_means(self) -> Floats:
+        assert self.posterior
+        return self.posterior.covariance(self.subjects.overall)
+
+    def covariance_draws(self) -> Iterator[Floats]:
+        """Of an unknown covariance, in parts: from the posterior or, with no data, from the prior."""
+        keys = self.keys
+        parts = (
+            self.unknown.covariances()
+            if self.unknown
+            else [prior_covariances(keys.wishart(), keys.draws, keys.seed)]
+        )
+        # A draw from a heavy tail can be singular to rounding.
+        return (part * (1 + 1e-13 * np.eye(len(self.names))) for part in parts)
 
     @property
     def conflict(self) -> ChiSquare | None:
         """How far the data lie from what the prior predicts."""
-        if not (self.prior and self.likelihood and self.likelihood.informed.any()):
+        informed = [each for each in self.likelihoods if each.informed.any()] if self.prior else []
+        if not (self.prior and informed):
             return None
-        return ChiSquare(self.likelihood.against(self.prior)[0], int(self.likelihood.informed.sum()))
+        distance = sum(each.against(self.prior)[0] for each in informed)
+        return ChiSquare(distance, sum(int(each.informed.sum()) for each in informed))
 
     @property
     def gaps_test(self) -> ChiSquare | None:
-        return little_test(self.patterns, self.likelihood) if self.patterns and self.likelihood else None
+        return little_test(self.patterns, self.likelihoods) if self.patterns else None
 
     @cached_property
-    def prior_belief(self) -> NormalPosterior | None:
+    def prior_belief(self) -> KnownPosterior | None:
         if not (prior := self.prior):
             return None
-        return NormalPosterior(prior.mean, 0 * prior.mean, prior.covariance / self._powers[0])
+        each = NormalPosterior(prior.mean, 0 * prior.mean, prior.covariance / self._powers[0])
+        return KnownPosterior([each] * len(self.subjects.overall), self.covariance)
+
+    def data_alone(self, subject: Subject) -> Normal | None:
+        """The likelihood of a subject, given `covariance`, or None if a mean in it was not observed."""
+        estimand = subject.estimand
+        if not (
+            self.patterns and self.patterns.group_seen[np.ix_(estimand.groups != 0, estimand.used)].all()
+        ):
+            return None
+        return KnownPosterior([each.scaled for each in self.likelihoods], self.covariance).marginal(estimand)
 
     @cached_property
     def complete_case(self) -> Posterior | None:
@@ -175,7 +191,7 @@ class Study:
         if not self.has_partial_rows:
             return self.posterior
         try:
-            return self._posterior(self.patterns.complete_cases)
+            return self.posterior_of(self.patterns.complete_cases, plain=True)
         except NotConverged:
             return None
 
@@ -190,97 +206,86 @@ class Study:
     def has_partial_rows(self) -> bool:
         return bool(self.patterns and self.patterns.complete + self.patterns.empty < self.patterns.rows)
 
-    @property
-    def draws(self) -> Draws | None:
-        return self.posterior if self.model and isinstance(self.posterior, Draws) else None
-
-    @cached_property
-    def covariance_draws(self) -> Floats:
-        """Of an unknown covariance: from the posterior or, with no data, from the prior."""
-        keys = self.keys
-        drawn = (
-            self.draws.covariances if self.draws else prior_covariances(keys.wishart(), keys.draws, keys.seed)
-        )
-        # A draw from a heavy tail can be singular to rounding.
-        return drawn * (1 + 1e-13 * np.eye(len(self.names)))
-
     @cached_property
     def shifts(self) -> Floats:
-        """How far `shift` moves each mean."""
-        if not (self.patterns and self.keys.shift):
-            return np.zeros(len(self.names))
-        return self._vector(self.keys.shift) * self.patterns.share_missing
+        """How far `shift`, and dropouts who jump to the reference, move each group's means."""
+        if not (self.patterns and self.posterior):
+            return self.gap_shifts
+        shifts, subjects = self.gap_shifts * self.patterns.share_missing, self.subjects
+        if self.keys.jumps:
+            shares = dropout_shares(self.patterns, self.keys.positions(subjects.outcomes))
+            for group, index in np.argwhere(shares[: len(subjects.groups)]).tolist():
+                if subjects.groups[group] != subjects.baseline:
+                    lead = subjects.difference(subjects.groups[group], self.names[index]).estimand
+                    shifts[group, index] -= shares[group, index] * self.posterior.marginal(lead).median
+        return shifts
 
-    def _vector(self, entries: Mapping[str, float]) -> Floats:
-        return np.array([entries.get(name, 0.0) for name in self.names])
-
-    def variable(self, name: str) -> Estimand:
-        return Estimand(name, self._vector({name: 1.0}))
-
-    def contrast(self, name: str) -> Estimand:
-        return Estimand(name, self._vector(self.keys.contrasts[name]), is_contrast=True)
-
-    def belief(self, estimand: Estimand) -> Belief:
+    def belief(self, subject: Subject) -> Belief:
         assert self.posterior, "there are neither data nor a proper prior"
-        shift = float(estimand.weights @ self.shifts)
-        return Belief(self.posterior.marginal(estimand.weights), self.keys.level, shift)
+        estimand = subject.estimand
+        shift = float(estimand.groups @ self.shifts @ estimand.weights)
+        belief = Belief(self.posterior.marginal(estimand), self.keys.level, shift)
+        return self._allowance(subject, belief) if self._allowance else belief
 
-    def complete_case_belief(self, estimand: Estimand) -> Belief | None:
-        if not self.complete_case:
+    def complete_case_belief(self, subject: Subject) -> Belief | None:
+        """Of an overall mean or a contrast."""
+        if not (self.patterns and self.complete_case):
             return None
-        return Belief(self.complete_case.marginal(estimand.weights), self.keys.level)
+        rows = (self.patterns.complete_cases if self.has_partial_rows else self.patterns).group_rows
+        return Belief(
+            self.complete_case.marginal(replace(subject.estimand, groups=rows / rows.sum())), self.keys.level
+        )
 
-    def precision_gain(self, estimand: Estimand) -> float | None:
+    def precision_gain(self, subject: Subject) -> float | None:
         """How much more precise all the rows are than the complete ones, as a share of the latter."""
-        alone, sd = self.complete_case_belief(estimand), self.belief(estimand).sd
+        alone, sd = self.complete_case_belief(subject), self.belief(subject).sd
         return round((alone.sd / sd) ** 2 - 1, 12) if alone and alone.sd and sd else None
 
     @cached_property
     def missing_information(self) -> list[float | None]:
-        """For each mean, the share of its posterior variance that full rows would have removed."""
-        assert self.patterns and self.draws
-        full: Floats = self.covariance_draws / self.patterns.rows
-        if self.prior:
-            full = inverse(inverse(full) + self.prior.precision)
-        # The same draws on both sides, so that most of their noise cancels.
-        actual = diagonal(self.draws.spreads).mean(axis=0) + self.draws.centres.var(axis=0)
-        shares = np.maximum(1 - diagonal(full).mean(axis=0) / actual, 0).round(9)
-        return [
-            share if tail > 2 else None for share, tail in zip(shares.tolist(), self.draws.tails, strict=True)
-        ]
-
-    def locate(self, path: str) -> tuple[Estimand, str] | None:
-        """What the value at `path` summarises, and which summary it is: `mean`, `eti.0` and so on."""
-        group, _, rest = path.partition(".")
-        if group == "contrasts":
-            for summary in ("mean", "sd", "median", "eti", "eti.0", "eti.1", "prob_positive"):
-                if (
-                    rest.endswith(f".{summary}")
-                    and (name := rest[: -len(summary) - 1]) in self.keys.contrasts
-                ):
-                    return self.contrast(name), summary
-        elif group in ("posterior", "complete_case"):
-            summary, _, name = rest.partition(".")
-            if summary == "eti" and name not in self.names:
-                name, _, end = name.rpartition(".")
-                summary = f"eti.{end}"
-            if name in self.names and summary != "covariance":
-                return self.variable(name), summary
-        return None
+        assert self.unknown
+        shares = self.unknown.missing_information(self.subjects.overall).tolist()
+        return [share if tail > 2 else None for share, tail in zip(shares, self.unknown.tails, strict=True)]
 
     @cached_property
-    def claimed(self) -> list[Estimand]:
-        """The means and contrasts that the claims are about."""
-        return [found[0] for claim in self.context.claims if (found := self.locate(claim.path))]
+    def two_valued(self) -> list[int]:
+        """The variables that take only two values."""
+        if not (sample := self.sample):
+            return []
+        return self.context.once(("two values", sample), lambda: two_valued(sample.values))
 
     @cached_property
-    def main(self) -> Estimand:
-        """What the report leads with: what is claimed, contrasted or planned for, or has the most gaps."""
+    def claimed(self) -> list[Subject]:
+        places = (self.subjects.locate(claim.path) for claim in self.context.claims)
+        return [place.subject for place in places if place]
+
+    @cached_property
+    def aims(self) -> list[Aim]:
+        return [aim for claim in self.context.claims if (aim := self.subjects.aim(claim))]
+
+    @cached_property
+    def focus(self) -> list[Subject]:
+        """What page one is about, the chief thing first: what is claimed, or else what the keys ask for."""
+        keys, subjects = self.keys, self.subjects
         if self.claimed:
-            return self.claimed[0]
-        if self.keys.contrasts:
-            return self.contrast(next(iter(self.keys.contrasts)))
-        if plan := self.keys.recovery or self.keys.allocation:
-            return self.variable(plan.targets[0])
-        # Among equals the last is taken, since an outcome is usually listed after what predicts it.
-        return self.variable(self.names[::-1][int(self.patterns.seen[::-1].argmin()) if self.patterns else 0])
+            return self.claimed
+        fit_names = [name for name in subjects.outcomes if self.names.index(name) not in self.two_valued]
+        # An outcome is usually listed after what predicts it, and a last visit after the others.
+        names = (fit_names or subjects.outcomes)[::-1]
+        asked = [
+            *(subjects.difference(group, name) for name in names for group in subjects.compared),
+            *map(subjects.slope, keys.predictors),
+            *map(subjects.contrast, keys.contrasts),
+        ]
+        if plan := keys.recovery or keys.allocation:
+            first = plan.targets[0]
+        else:
+            seen = self.patterns.seen if self.patterns else np.zeros(len(self.names))
+            first = min(names, key=lambda name: seen[self.names.index(name)])
+        names = [first, *(name for name in names[::-1] if name != first)]
+        by_group = [subjects.of_group(group, name) for name in names for group in subjects.groups]
+        return asked or by_group or [subjects.mean(name) for name in names]
+
+    @property
+    def main(self) -> Subject:
+        return self.focus[0]

@@ -14,7 +14,13 @@ def _listed(value):
 
 def _spec(rows=None, **keys):
     """An analysis `a` of the variables x0, x1, …, by default with a diffuse prior and unknown covariance."""
-    if rows is not None:
+    if isinstance(rows, dict):
+        groups = {name: np.array(own, dtype=float) for name, own in rows.items()}
+        keys["data"] = {
+            "columns": [f"x{j}" for j in range(next(iter(groups.values())).shape[1])],
+            "groups": groups,
+        }
+    elif rows is not None:
         rows = np.array(rows, dtype=float)
         keys["data"] = {"columns": [f"x{index}" for index in range(rows.shape[1])], "rows": rows}
     own = {"id": "a", "plugin": "normal-missing-data", "prior": "diffuse", "covariance": "unknown"}
@@ -29,6 +35,18 @@ def spec():
 @pytest.fixture
 def analyse():
     return lambda rows=None, **keys: bayesreport.run(_spec(rows, **keys)).analyses["a"].values
+
+
+@pytest.fixture
+def judge():
+    """The verdict, the names of the failed checks, and page one."""
+
+    def run(rows=None, **keys):
+        found = bayesreport.run(_spec(rows, **keys)).analyses["a"]
+        failed = [each.check.name for each in found.judgement.checks if not each.check.passed]
+        return found.verdict, failed, " ".join(map(str, found.findings))
+
+    return run
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ import bayesreport
 from bayesreport.base.paths import find
 from bayesreport_normal_missing_data import run
 from bayesreport_normal_missing_data.keys import Keys
+from bayesreport_normal_missing_data.maths import unknown
 from bayesreport_normal_missing_data.maths.patterns import Patterns
-from bayesreport_normal_missing_data.maths.unknown import Model
 
 GAPPY = [[1, 2], [3, None], [2, 5], [4, None]]
 PAIR = {"sd": [1, 1], "correlation": 0.5}
@@ -35,30 +35,26 @@ def findings(analysis):
 def test_standard_checks_find_the_shift_that_overturns_a_claim(studied):
     # The mean of x1 is 4, and half of its values are missing.
     said = findings(studied({}, GAPPY, covariance=PAIR, claim="posterior.mean.x1 > 3.25"))
-    assert "missing values of x1 lay on average more than 1.5" in said
-    assert "below what the observed values predict" in said
+    assert "missing values of x1 were on average 1.5 lower than predicted" in said
 
 
 def test_standard_checks_find_the_correlation_and_the_loss_that_end_recovery(studied):
     plan = {"target": "y", "planned": 100, "complete": 80}
     covariance = {"sd": [1, 2], "correlation": -0.8}
-    said = findings(
-        studied(
-            {}, variables=["x", "y"], covariance=covariance, recovery=plan, claim="recovery.feasible == true"
-        )
-    )
-    assert "the correlation between x and y were above −0.447" in said
-    assert "complete rows were 36 or fewer" in said
+    keys = {"variables": ["x", "y"], "covariance": covariance, "recovery": plan}
+    said = findings(found := studied({}, claim="recovery.feasible == true", **keys))
+    assert "A correlation above −0.447 between x and y would change the verdict." in said
+    assert found.values["searches"]["complete_rows"]["at"] == [37]
 
 
 def test_reruns_share_patterns_and_draws(studied, sample, monkeypatch):
     calls = []
-    for owner, name in ((Model, "sample"), (Patterns, "of")):
+    for owner, name in ((unknown, "sample"), (Patterns, "of")):
         original = getattr(owner, name)
         monkeypatch.setattr(owner, name, lambda *given, f=original, n=name: calls.append(n) or f(*given))
     grid = {"shift.x1": [-1, 0, 1], "level": [0.8, 0.9]}
     studied({"grid": grid, "track": ["posterior.eti.x1.0"]}, sample(30, 2, 0.2), draws=1000)
-    assert sorted(calls) == ["of", "of", "sample", "sample"]  # Once for all rows, once for the complete ones.
+    assert sorted(calls) == ["of", "of", "sample"]  # The complete rows alone need no draws.
 
 
 def test_power_scaling_matches_the_derivative_of_a_weighted_mean(studied):
@@ -106,7 +102,9 @@ def test_monte_carlo_errors_match_the_scatter_between_seeds(sample, nested, seed
             "draws": 1000,
         }
     )
-    context = SimpleNamespace(once=lambda key, compute: compute(), progress=lambda steps, label: steps)
+    context = SimpleNamespace(
+        once=lambda key, compute, size=0: compute(), progress=lambda steps, label: steps
+    )
     results = [run(keys.model_copy(update={"seed": seed}), context) for seed in range(seeds)]
     for path in (
         "posterior.mean.y.1",

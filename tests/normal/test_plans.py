@@ -109,6 +109,7 @@ def test_plans_ignore_units(analyse):
         for u in (1, units)
     )
     assert plain["feasible"]
+    assert scaled.pop("extra_each") == plain.pop("extra_each")
     assert scaled == pytest.approx(plain)
 
 
@@ -174,7 +175,7 @@ def test_plans_from_a_pilot_carry_its_uncertainty(analyse, sample, random):
         recovery={"target": "x1", "planned": 100, "complete": 75},
         allocation={"target": "x1", "cost": {"complete": 20, "auxiliary": 1}, "sd": 0.1},
     )
-    drawn = invwishart(24, 24 * np.cov(rows.T)).rvs(20_000, random)
+    drawn = invwishart(25, 24 * np.cov(rows.T)).rvs(20_000, random)
     explained = drawn[:, 0, 1] ** 2 / drawn[:, 0, 0] / drawn[:, 1, 1]
     required = np.where(explained > 0.25, explained / (1 / 100 - (1 - explained) / 75), np.inf)
     assert values["recovery"]["prob_feasible"] == pytest.approx((explained > 0.25).mean(), abs=0.015)
@@ -208,3 +209,55 @@ def test_a_very_vague_prior_on_one_target_gives_the_plan_of_a_vague_one(vague):
         return found["complete"], found["auxiliary"]
 
     assert plan(vague) == plan(1e3)
+
+
+def test_each_target_is_restored_where_their_combination_is_not(analyse):
+    plan = {"target": ["y", "z"], "planned": 100, "complete": 99}
+    found = analyse(variables=list("xyz"), covariance={"sd": 1, "correlation": 0.8}, recovery=plan)[
+        "recovery"
+    ]
+    assert (found["feasible"], found["extra_each"]) == (False, {"y": 1, "z": 1})
+    plan = {"target": ["y", "z"], "planned": 100, "complete": 80}
+    covariance = {"sd": 1, "correlation": [[1, 0.8, 0.3], [0.8, 1, 0.2], [0.3, 0.2, 1]]}
+    found = analyse(variables=list("xyz"), covariance=covariance, recovery=plan)["recovery"]
+    assert found["extra_each"] == {"y": math.ceil(0.64 / (1 / 100 - 0.36 / 80)) - 100, "z": None}
+
+
+def variance_of_pair(complete, auxiliary):
+    """Of the target's mean, with unit sds and a correlation of 0.8."""
+    return 0.36 / complete + 0.64 / (complete + auxiliary)
+
+
+@pytest.mark.parametrize("held", [(10, 0), (10, 300), (70, 20), (200, 0)])
+def test_rows_in_hand_count_towards_a_plan(analyse, held):
+    plan = {"target": "y", "cost": {"complete": 20, "auxiliary": 1}, "sd": 0.1}
+    plan["held"] = dict(zip(("complete", "auxiliary"), held, strict=True))
+    found = analyse(variables=["x", "y"], covariance={"sd": 1, "correlation": 0.8}, allocation=plan)[
+        "allocation"
+    ]
+    complete, auxiliary = np.mgrid[:101, :1000]
+    reached = variance_of_pair(complete + held[0], auxiliary + held[1]) <= 0.01 + 1e-14
+    assert found["cost"] == (20 * complete + auxiliary)[reached].min()
+    assert found["variance"] == pytest.approx(
+        variance_of_pair(found["complete"] + held[0], found["auxiliary"] + held[1])
+    )
+
+
+def test_rows_in_hand_come_from_the_data(analyse):
+    plan = {"target": "x1", "cost": {"complete": 20, "auxiliary": 1}, "budget": 10, "held": True}
+    found = analyse(
+        [[1, 2], [2, 2], [3, None], [None, 1]], covariance={"sd": 1, "correlation": 0.8}, allocation=plan
+    )
+    assert found["allocation"]["held"] == {"complete": 2, "auxiliary": 1}
+    assert found["allocation"]["variance"] == pytest.approx(variance_of_pair(2, 11))
+
+
+def test_cheap_readings_may_be_free(analyse):
+    keys = {"variables": ["x", "y"], "covariance": {"sd": 1, "correlation": 0.8}}
+    plan = {"target": "y", "cost": {"complete": 20, "auxiliary": 0}}
+    found = analyse(allocation=plan | {"sd": 0.1}, **keys)["allocation"]
+    assert (found["complete"], found["auxiliary"], found["cost"]) == (37, 2368 - 37, 740)
+    found = analyse(allocation=plan | {"budget": 1000}, **keys)["allocation"]
+    sds = np.sqrt([variance_of_pair(50, found["auxiliary"] - less) / (0.36 / 50) for less in (0, 1)])
+    assert found["complete"] == 50
+    assert sds[0] <= 1.01 < sds[1]

@@ -9,6 +9,8 @@ import yaml
 from bayesreport import InputError
 
 ROWS = [[1, 2], [2, 1], [3, 5], [4, 3], [6, 6], [5, None]]
+ARMS = {"old": ROWS, "new": ROWS}
+LINE = {"outcome": "x1", "predictors": "x0"}
 PAIR = {"sd": [1, 1], "correlation": 0.5}
 COST = {"target": "x1", "cost": {"complete": 20, "auxiliary": 1}}
 
@@ -40,6 +42,19 @@ COST = {"target": "x1", "cost": {"complete": 20, "auxiliary": 1}}
         ({"allocation": COST | {"budget": 19}}, "allocation.budget: must buy at least one"),
         ({"allocation": COST | {"budget": 1e20}}, "limit"),
         ({"allocation": COST | {"sd": 1e-9}}, "allocation.sd: .*limit"),
+        ({"log": "x0", "rows": [*ROWS, [0, 1]]}, "data.rows.6.0: 0 has no logarithm"),
+        ({"units": {"x2": "mg"}}, "units.x2: there is no variable"),
+        ({"compare": {"baseline": "a"}}, "compare: needs groups"),
+        ({"shift": {"x1": {"a": 1}}}, "shift.x1: needs groups"),
+        ({"rows": ARMS, "compare": {"baseline": "olde"}}, "baseline: .*did you mean 'old'"),
+        ({"rows": ARMS, "shift": {"x1": {"neu": 1}}}, "shift.x1.neu: there is no group"),
+        ({"rows": {"old": ROWS}, "compare": {"baseline": "old"}}, "needs a second group"),
+        ({"rows": ARMS | {"new": [[1, None]]}}, "'x1' has no values in the group 'new'"),
+        ({"rows": ARMS, "compare": {"baseline": "old", "adjust": ["x0", "x1"]}}, "leaves no variable"),
+        ({"regression": {"outcome": "x1", "predictors": "x1"}}, "cannot predict itself"),
+        ({"regression": LINE, "covariance": PAIR}, "fixes the slopes"),
+        ({"regression": LINE, "shift": {"x1": 1}}, "shift.x1: cannot move"),
+        ({"imputations": 10**7}, "imputations: is past the limit"),
         ({"draws": 10**9}, "draws: .*limit"),
         ({"rows": [[1, None]] * 4}, "'x1' has no values"),
         ({"rows": [[1, 1e200], *ROWS]}, "data.rows.0.1: .*limit"),

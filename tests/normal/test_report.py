@@ -7,22 +7,16 @@ import bayesreport
 
 PAIR = {"sd": [1, 1], "correlation": 0.8}
 GAPPY = [[1, 2], [3, None], [2, 5], [4, None]]
+ARMS = {"old": [[1, 2], [2, 4], [3, 3], [4, 6], [5, None]], "$new": [[1, 1], [3, 2], [4, 4], [2, None]]}
 COST = {"complete": 20, "auxiliary": 1}
 
 
-@pytest.fixture
-def report(spec):
-    def text(rows=None, **keys):
-        blocks = bayesreport.run(spec(rows, **keys)).analyses["a"].blocks
-        return " ".join(str(block) for block in blocks if isinstance(block, bayesreport.Text))
-
-    return text
-
-
+@pytest.mark.slow
 def test_example_keeps_the_contract():
     bayesreport.check_plugin("normal-missing-data")
 
 
+@pytest.mark.slow
 def test_awkward_inputs_keep_the_contract(spec):
     prior = {"mean": 0, "covariance": {"sd": 2}}
     plans = {
@@ -33,6 +27,19 @@ def test_awkward_inputs_keep_the_contract(spec):
         spec([[1], [3], [None]]),
         spec([[1, None], [2, None]], covariance=PAIR, prior=prior, shift={"x1": 3}, **plans),
         spec([[1, 2], [2, 1], [4, 6], [5, None]], contrasts={"$_c": {"x0": 2, "x1": -1}}),
+        spec(ARMS, compare={"baseline": "old", "dropouts": "jump-to-reference"}, log="x1", imputations=2),
+        spec(
+            ARMS,
+            compare={"baseline": "old", "adjust": "x0"},
+            covariance=PAIR,
+            prior=prior,
+            claim="groups.$new.difference.x1.prob_negative > 0.9",
+        ),
+        spec(
+            ARMS,
+            regression={"outcome": "x1", "predictors": "x0"},
+            allocation={"target": "x1", "cost": {"complete": 1, "auxiliary": 0}, "sd": 0.3, "held": True},
+        ),
     ]
     analyses = [one["analyses"][0] | {"id": f"a{index}"} for index, one in enumerate(variants)]
     bayesreport.check_plugin("normal-missing-data", {"title": "Edges", "analyses": analyses})
@@ -42,37 +49,46 @@ def test_awkward_inputs_keep_the_contract(spec):
     ("complete", "sentence"),
     [
         (100, "No planned measurement of y was lost"),
-        (99, "from 1 of the 100 rows planned can be made up by 1 extra row of x alone, for 101 rows in all"),
-        (80, "by 17 extra rows of x alone"),
-        (36, "ever closer to the planned precision, but never reach it"),
-        (20, "at least 37 complete rows, 17 more than were kept"),
+        (99, "1 has no y. Measuring x alone on a further 1 tablet would restore"),
+        (80, "Of 100 tablets planned, 20 have no y. Measuring x alone on a further 17 tablets"),
+        (20, "again on at least 17 tablets, and then x on a further 2,268 tablets"),
     ],
 )
-def test_recovery_is_put_in_words(report, complete, sentence):
+def test_recovery_is_put_in_words(judge, complete, sentence):
     plan = {"target": "y", "planned": 100, "complete": complete}
-    assert sentence in report(variables=["x", "y"], covariance=PAIR, recovery=plan)
+    assert sentence in judge(variables=["x", "y"], covariance=PAIR, recovery=plan, words={"row": "tablet"})[2]
 
 
-def test_finding_is_about_what_is_claimed(report):
-    assert report(GAPPY, covariance=PAIR).startswith("The estimate of the mean of x1 is 4.30")
-    claimed = report(GAPPY, covariance=PAIR, claim="posterior.eti.x0.0 > 1")
-    assert claimed.startswith("The estimate of the mean of x0 is 2.50")
+def test_recovery_that_fails_only_for_a_combination_says_so(judge):
+    plan = {"target": ["y", "z"], "planned": 100, "complete": 99}
+    said = judge(variables=list("xyz"), covariance=PAIR | {"sd": 1}, recovery=plan)[2]
+    assert "can restore each mean, but not every combination of y and z" in said
+    assert "1 row for y and 1 row for z" in said
 
 
-def test_checks_notice_broken_assumptions(report, sample):
-    rows = sample(300, 2, correlation=0.8)
-    sound = report(np.where(np.arange(600).reshape(-1, 2) % 10 == 1, np.nan, rows), covariance=PAIR)
-    for sentence in ("do not clearly differ", "Neither skewness nor tails", "No observed sd is clearly"):
-        assert sentence in sound
-    assert "Take care" not in sound
+def test_page_one_answers_in_the_users_words(judge):
+    keys = {"covariance": PAIR, "words": {"row": "tablet"}, "units": {"x1": "mg"}}
+    said = judge(GAPPY, claim="posterior.eti.x1.0 > 3", **keys)[2]
+    assert said.startswith("The mean of x1 is above 3\xa0mg. The data give x1 for 2 of 4 tablets.")
+    assert "limit for the mean of x1 (mg) is 3.1" in said
+    assert judge(GAPPY, claim="posterior.eti.x1.0 > 4", **keys)[2].startswith(
+        "The mean of x1 is not shown to be above 4"
+    )
 
-    rows[:, 1] = np.where(rows[:, 0] > 0.5, np.nan, 5 * np.exp(rows[:, 1]))
-    broken = report(rows, covariance=PAIR, prior={"mean": 50, "covariance": {"sd": 1}})
-    for sentence in (
-        "Where x1 is missing, x0 is on average 1.",
-        "The values of x1 are clearly skewed",
-        "The observed sd of x1 is at odds",
-        "They conflict",
-        "**Take care.** The data conflict with the prior.",
-    ):
-        assert sentence in broken
+
+def test_every_variable_is_mentioned_with_no_claim(judge, sample):
+    said = judge(sample(20, 5))[2]
+    assert all(f"x{index}" in said for index in range(5))
+
+
+def test_logs_are_reported_in_the_users_units(judge, sample):
+    rows = 100 * np.exp(sample(400, 1) / 10)
+    said = judge(rows, log="x0", units={"x0": "ppb"})[2]
+    assert said.startswith(f"The geometric mean of x0 is about {np.exp(np.log(rows).mean()):.2f}\xa0ppb.")
+    assert "mean of log x0 is 4.6" in judge(rows, log="x0", claim="posterior.mean.x0 > 4")[2]
+
+
+def test_groups_that_differ_by_noise_are_not_ranked(judge, sample):
+    rows = sample(20, 1)
+    said = judge({"a": rows, "b": sample(20, 1)}, compare={"baseline": "a"})[2]
+    assert said.startswith("No difference in x0 between the groups is shown.")

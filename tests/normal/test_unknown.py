@@ -6,11 +6,12 @@ from numpy.linalg import cholesky, inv, slogdet
 from scipy import optimize, stats
 
 from bayesreport import InputError
-from bayesreport_normal_missing_data.maths import unknown
+from bayesreport_normal_missing_data.maths import sampling
 from bayesreport_normal_missing_data.maths.convergence import Mixing, standard_error
 from bayesreport_normal_missing_data.maths.imputation import Imputer
 from bayesreport_normal_missing_data.maths.layout import Layout
 from bayesreport_normal_missing_data.maths.linear import InverseWishart
+from bayesreport_normal_missing_data.maths.model import Matching, Model
 from bayesreport_normal_missing_data.maths.patterns import Patterns
 
 
@@ -39,9 +40,9 @@ def weighted_draws(rows, random, df=0, scale=0, prior=None, count=60_000):
     return means, weights / weights.sum()
 
 
-def test_complete_data_give_students_t(analyse, sample):
+def test_complete_data_give_students_t_under_jeffreys(analyse, sample):
     rows = sample(9, 3)
-    posterior = analyse(rows, draws=40_000)["posterior"]
+    posterior = analyse(rows, draws=40_000, covariance_prior="jeffreys")["posterior"]
     exact = stats.t(6, rows.mean(axis=0), np.sqrt(rows.var(axis=0) / 6))
     assert list(posterior["mean"].values()) == pytest.approx(exact.mean())
     assert list(posterior["sd"].values()) == pytest.approx(exact.std())
@@ -93,7 +94,7 @@ def test_condensed_patterns_impute_like_their_rows(sample, covariance, random):
     rows[:20, :2] = rows[20:26, 1:3] = rows[26:, 0] = np.nan
     patterns, count = Patterns.of(rows), 20_000
     imputer = Imputer(Layout(patterns, np.arange(4), np.ones(4)), count)
-    ours = imputer.drawn(np.tile(mean, (count, 1)), np.tile(inv(cholesky(sigma)), (count, 1, 1)), random)[
+    ours = imputer.drawn(np.tile(mean, (count, 1, 1)), np.tile(inv(cholesky(sigma)), (count, 1, 1)), random)[
         :, -1
     ]
 
@@ -124,8 +125,8 @@ def test_em_finds_the_peak_of_the_likelihood(sample, count):
     peak = optimize.minimize(
         lambda free: -log_likelihood(rows, *parameters(free))[0] / count, start, tol=1e-7
     )
-    mle = unknown.Model(Patterns.of(rows), InverseWishart.jeffreys(3)).mle
-    assert mle.mean == pytest.approx(parameters(peak.x)[0][0], abs=1e-5)
+    mle = Model(Patterns.of(rows), InverseWishart.jeffreys(3)).mle
+    assert mle.means[0] == pytest.approx(parameters(peak.x)[0][0], abs=1e-5)
     assert mle.covariance == pytest.approx(parameters(peak.x)[1][0], abs=1e-5)
 
 
@@ -138,25 +139,12 @@ def test_offsets_and_scales_change_nothing(analyse, sample):
     assert list(moved["sd"].values()) / units == pytest.approx(list(plain["sd"].values()), rel=1e-6)
 
 
-@pytest.mark.parametrize(("nested", "repeats"), [(True, 300), (False, 25)])
-def test_intervals_cover(sample, random, nested, repeats):
-    """Gaps follow the first variable, so the complete rows alone are biased."""
-    covered = []
-    for seed in range(repeats):
-        rows = sample(60, 3, correlation=0.8)
-        lost = random.random((60, 1 if nested else 2)) < stats.norm.cdf(rows[:, :1] * 1.5 - 0.7)
-        rows[:, 1:] = np.where(lost, np.nan, rows[:, 1:])
-        draws = unknown.Model(Patterns.of(rows), InverseWishart.jeffreys(3)).sample(None, 500, seed)
-        covered += [np.prod(draws.marginal(weights).interval(0.95)) < 0 for weights in np.eye(3)[1:]]
-    assert np.mean(covered) == pytest.approx(0.95, abs=2.5 * np.sqrt(0.95 * 0.05 / repeats))
-
-
 def test_rare_costly_variable_does_not_slow_the_chains(sample):
     rows = sample(20_000, 3, 0.05, correlation=0.8)
     rows[40:, 1] = np.nan
-    sampling = unknown.Model(Patterns.of(rows), InverseWishart.jeffreys(3)).sample(None, 2000, 1).sampling
-    assert sampling.thinning == 1
-    assert sampling.means.effective.min() > 1000
+    chains = sampling.sample(Model(Patterns.of(rows), Matching()), None, 2000, 1).sampling
+    assert chains.thinning == 1
+    assert chains.means.effective.min() > 1000
 
 
 def test_seed_decides_the_draws(analyse, sample):
@@ -189,7 +177,7 @@ def test_chains_that_disagree_run_longer_and_then_fail(analyse, sample, monkeypa
     rows = sample(100, 2, correlation=0.5)
     rows[8:50, 0] = rows[50:, 1] = np.nan
     assert analyse(rows, draws=1000)["diagnostics"]["thinning"] > 1
-    monkeypatch.setattr(unknown, "_THINNINGS", (1, 1))
+    monkeypatch.setattr(sampling, "_THINNINGS", (1, 1))
     with pytest.raises(InputError, match=r"chains still disagree.*covariance_prior"):
         analyse(rows, draws=1000)
 

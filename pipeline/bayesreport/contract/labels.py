@@ -28,7 +28,7 @@ def _fill(label: str, names: tuple[str, ...], sources: Sequence[Any]) -> str:
     def slot_text(slot: re.Match[str]) -> str:
         if slot[1].isdecimal():
             return names[int(slot[1])]
-        path = slot[1].replace("*", names[0]) if names else slot[1]
+        path = slot[1].replace("*", names[-1]) if names else slot[1]
         found = (paths.find(source, path) for source in sources)
         return str(next((value for value in found if value is not paths.ABSENT), slot[1]))
 

@@ -41,7 +41,7 @@ class Quantity:
 
     `label` is a noun phrase with no article or, for a boolean, a clause that starts with "whether".
     In it, `{0}` is what the first `*` of the path matched, `{rate}` is that entry of the result's `terms`,
-    and `{test.value}` is that key as the spec gives it. In `{doses.*}`, the `*` is that first match.
+    and `{test.value}` is that key as the spec gives it. In `{doses.*}`, the `*` is the last match.
     `sd` is the path of the value's posterior sd.
     """
 

@@ -5,16 +5,19 @@ be fractional therefore gives a convex lower bound in the number of complete row
 minimum, and tries whole plans outwards from there until the bound rules out the rest.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from .design import Design, Variances
-from .linear import Floats
+from bayesreport_normal_missing_data.maths.design import Design
+from bayesreport_normal_missing_data.maths.linear import Floats
 
 _SLACK = 1e-12
 """So that a budget of 0.3 buys three rows at 0.1."""
+NEAR_ENOUGH = 1.01
+"""Free auxiliary rows are taken until every sd is within this factor of what endless ones would give."""
 _GRID, _WIDEST = 33, 16_384
 
 
@@ -55,6 +58,10 @@ class _Trial:
 
 def within_budget(design: Design, prices: Prices, budget: float) -> Plan:
     """The plan with the least summed variance. Under a diffuse prior the budget must buy a complete row."""
+    if not prices.auxiliary:
+        free = design.variances(prices.rows(budget))
+        rows = math.ceil(free.needed(free.floor * NEAR_ENOUGH**2).max())
+        return Plan.of(design, prices, prices.rows(budget), rows)
 
     def trial(complete: Floats) -> _Trial:
         variances = design.variances(complete)
@@ -69,10 +76,14 @@ def within_budget(design: Design, prices: Prices, budget: float) -> Plan:
 
 def reaching(design: Design, prices: Prices, sd: float) -> Plan:
     """The cheapest plan that brings every target's posterior sd down to `sd`."""
+    wanted = sd**2 * (1 + _SLACK)
+    if not prices.auxiliary:
+        complete = _fewest(design, sd, lambda rows: design.variances(rows).floor.max() < sd**2 * (1 - 1e-9))
+        return Plan.of(design, prices, complete, math.ceil(design.variances(complete).needed(wanted).max()))
 
     def trial(complete: Floats) -> _Trial:
         variances = design.variances(complete)
-        needed = _auxiliary_needed(variances, sd**2 * (1 + _SLACK))
+        needed = variances.needed(wanted).max(axis=-1)
         auxiliary, fixed = np.ceil(needed), complete * prices.complete
         cost = fixed + auxiliary * prices.auxiliary
         return _Trial(fixed + needed * prices.auxiliary, auxiliary, cost, variances.at(auxiliary).sum(-1))
@@ -82,32 +93,21 @@ def reaching(design: Design, prices: Prices, sd: float) -> Plan:
 
 def complete_only_rows(design: Design, sd: float) -> int:
     """The fewest complete rows that reach `sd` with no auxiliary ones."""
-    too_few, enough = (-1 if design.has_prior else 0), int(design.target_variances.max() / sd**2) + 1
+    return _fewest(design, sd, lambda rows: False)
+
+
+def _fewest(design: Design, sd: float, suffices: Callable[[int], bool]) -> int:
+    """The fewest complete rows that reach `sd` by themselves, or that `suffices` accepts."""
+    too_few, enough = design.needs_a_row - 1, int(design.target_variances.max() / sd**2) + 1
     while enough - too_few > 1:
         middle = (too_few + enough) // 2
-        reached = design.variances(middle).at(0).max() <= sd**2 * (1 + _SLACK)
+        reached = design.variances(middle).at(0).max() <= sd**2 * (1 + _SLACK) or suffices(middle)
         too_few, enough = (too_few, middle) if reached else (middle, enough)
     return enough
 
 
-def _auxiliary_needed(variances: Variances, wanted: float) -> Floats:
-    """By Newton's method on one over the variance above the floor, which is concave and nearly straight."""
-    room = wanted - variances.floor
-    possible = (room > 0).all(axis=-1)
-    room, needed = np.where(room > 0, room, np.inf), np.zeros_like(room)
-    for _ in range(100):
-        distances = variances.offsets[:, None] + needed[..., None]
-        terms = variances.weights / distances
-        above = terms.sum(axis=-1)
-        short = above > room * (1 + 1e-14)
-        if not short.any():
-            break
-        needed[short] += (above / room - 1)[short] * above[short] / (terms / distances).sum(axis=-1)[short]
-    return np.where(possible, needed.max(axis=-1), np.inf)
-
-
 def _search(design: Design, prices: Prices, trial: Callable[[Floats], _Trial], most: int) -> Plan:
-    least = 0 if design.has_prior else 1
+    least = int(design.needs_a_row)
     low, high = least, most
     while high - low > _GRID:
         grid = np.linspace(low, high, _GRID).round()
@@ -130,6 +130,6 @@ def frontier(
     best mix at each budget, and with complete rows alone. The budgets rise, and each buys a complete row."""
     most = budgets / prices.complete
     complete = np.union1d(np.geomspace(max(most[0] / 1000, 1), most[-1], 200), most)
-    left = (most[:, None] - complete) * prices.complete / prices.auxiliary
+    left = (most[:, None] - complete + _SLACK) * prices.complete / (prices.auxiliary or 1e-30)
     mixed = score(design.variances(complete).at(np.maximum(left, 0)), axis=-1)
     return np.where(left >= 0, mixed, np.inf).min(axis=1), score(design.variances(most).at(0), axis=-1)

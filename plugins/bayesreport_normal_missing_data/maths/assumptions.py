@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .known import Likelihood
-from .linear import Floats
-from .patterns import Patterns
+from bayesreport_normal_missing_data.maths.known import Likelihood
+from bayesreport_normal_missing_data.maths.linear import Floats
+from bayesreport_normal_missing_data.maths.patterns import Patterns
 
-FEWEST_FOR_SHAPE = 8
+FEWEST_FOR_SHAPE, _FEWEST_FOR_TWO_VALUES = 8, 6
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,11 @@ class ChiSquare:
         return float(chdtrc(self.df, self.statistic))
 
 
-def little_test(patterns: Patterns, likelihood: Likelihood) -> ChiSquare | None:
-    """Little's test that every pattern has the same means. None if no variable is in two patterns."""
-    df = int(patterns.observed.sum() - likelihood.informed.sum())
-    explained = float(likelihood.score[likelihood.informed] @ likelihood.scaled.centre)
-    return ChiSquare(max(likelihood.saturated - explained, 0.0), df) if df else None
+def little_test(patterns: Patterns, likelihoods: list[Likelihood]) -> ChiSquare | None:
+    """Little's test that a group's patterns have the same means. None if no variable is in two of them."""
+    df = int(patterns.observed.sum() - sum(each.informed.sum() for each in likelihoods))
+    left = sum(each.saturated - float(each.score @ each.scaled.centre) for each in likelihoods)
+    return ChiSquare(max(left, 0.0), df) if df else None
 
 
 def strongest_imbalance(patterns: Patterns) -> tuple[int, int, float] | None:
@@ -48,39 +48,68 @@ def strongest_imbalance(patterns: Patterns) -> tuple[int, int, float] | None:
     return int(gappy), int(other), float(gaps[gappy, other])
 
 
-@dataclass(frozen=True)
-class Shape:
-    """The observed values of one variable. Skewness and excess kurtosis need a few that differ."""
+def two_valued(values: Floats) -> list[int]:
+    """The variables with just two values, among enough rows for that to be no accident of rounding."""
+    found = []
+    for index, column in enumerate(values.T):
+        if len(np.unique(column[:50][~np.isnan(column[:50])])) <= 2:
+            seen = column[~np.isnan(column)]
+            found += [index] * (len(seen) >= _FEWEST_FOR_TWO_VALUES and len(np.unique(seen)) == 2)
+    return found
 
-    count: int
-    sd: float | None
-    skewness: float | None = None
-    kurtosis: float | None = None
 
-    @classmethod
-    def of(cls, deviations: Floats) -> "Shape":
-        count = len(deviations)
-        if count < 2:
-            return cls(count, None)
-        spread = float(deviations.std()) if np.ptp(deviations) else 0.0
-        sd = spread * math.sqrt(count / (count - 1))
-        if count < FEWEST_FOR_SHAPE or not spread:
-            return cls(count, sd)
-        scores = (deviations - deviations.mean()) / spread
-        squares = scores * scores
-        return cls(count, sd, float(squares @ scores) / count, float(squares @ squares) / count - 3)
+def skewness(residuals: Floats) -> float:
+    squares = residuals**2
+    return (
+        float(squares @ residuals) * math.sqrt(len(residuals)) / float(squares.sum()) ** 1.5
+        if squares.any()
+        else 0.0
+    )
 
-    @property
-    def is_odd(self) -> bool:
-        """Whether it departs from the normal by three standard errors, and by enough to matter."""
-        if self.skewness is None or self.kurtosis is None:
-            return False
-        error = math.sqrt(6 / self.count)
-        return abs(self.skewness) > max(3 * error, 0.5) or abs(self.kurtosis) > max(6 * error, 1)
 
-    def contradicts(self, stated_sd: float) -> bool:
-        """Whether the sd differs from a stated one at the 1% level, and by more than a tenth."""
-        if self.sd is None or 1 / 1.1 < self.sd / stated_sd < 1.1:
-            return False
-        ratio = min(self.sd / stated_sd, 1e6)
-        return not 0.005 < ChiSquare((self.count - 1) * ratio**2, self.count - 1).p < 0.995
+def is_skewed(residuals: Floats) -> bool:
+    """By 3.5 standard errors, and by enough to matter."""
+    count = len(residuals)
+    if count < FEWEST_FOR_SHAPE:
+        return False
+    return abs(skewness(residuals)) > max(3.5 * math.sqrt(6 * (count - 2) / (count + 1) / (count + 3)), 0.5)
+
+
+def beyond_range(values: Floats, variable: int, level: float) -> tuple[int, int] | None:
+    """A predictor on which many rows that lack `variable` lie well outside those that have it, and how many.
+
+    They must be most of the gaps or a third of all rows, on average half an sd out, and no accident.
+    """
+    lacking = np.isnan(values[:, variable])
+    if lacking.mean() < 0.1:
+        return None
+    found = []
+    for other, column in enumerate(values.T):
+        seen = ~np.isnan(column)
+        having, gaps = column[seen & ~lacking], column[seen & lacking]
+        if not len(having):
+            continue
+        distances = np.maximum(having.min() - gaps, gaps - having.max())
+        outside = distances[distances > 0]
+        if len(outside) < min(max(0.1 * len(values), 0.75 * len(gaps)), len(values) / 3):
+            continue
+        # The chance that gaps which fall anywhere fill as many of the outermost places.
+        steps = np.arange(len(outside))
+        chance = (len(outside) + 1) * np.prod((len(gaps) - steps) / (seen.sum() - steps))
+        if chance * values.shape[1] < level and outside.mean() > having.std() / 2:
+            found.append((other, len(outside)))
+    return max(found, key=lambda each: each[1], default=None)
+
+
+def pooled(estimates: Floats, errors: Floats) -> tuple[Floats, Floats]:
+    """The mean and sd of each, if all come from one normal distribution whose own have flat priors."""
+    spreads = np.geomspace(errors.min() / 30, 10 * (np.ptp(estimates) + errors.max()), 200)[:, None]
+    precisions = 1 / (errors**2 + spreads**2)
+    total = precisions.sum(axis=1, keepdims=True)
+    centres = (precisions * estimates).sum(axis=1, keepdims=True) / total
+    logs = (np.log(precisions) - precisions * (estimates - centres) ** 2).sum(axis=1, keepdims=True) / 2
+    weights = np.exp(logs - logs.max()) * spreads / np.sqrt(total)
+    weights, shrinkage = weights[:, 0] / weights.sum(), errors**2 * precisions
+    means = estimates + shrinkage * (centres - estimates)
+    variances = errors**2 * (1 - shrinkage) + shrinkage**2 / total + (means - weights @ means) ** 2
+    return weights @ means, np.sqrt(weights @ variances)

@@ -1,10 +1,11 @@
 """R-hat, effective draws and Monte Carlo error. Traces have the axes (quantity, chain, step)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from .linear import Floats
+from bayesreport_normal_missing_data.maths.linear import Floats
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,11 @@ class Mixing:
         # Chains may agree on the centre and not on the spread, which distances from the median show.
         folded = _normal_scores(np.abs(halves - np.median(halves, axis=(1, 2), keepdims=True)))
         return cls(np.maximum(_rhat(scores), _rhat(folded)), _effective(scores))
+
+    @classmethod
+    def of_parts(cls, parts: Iterable[Floats]) -> "Mixing":
+        each = [cls.of(traces) for traces in parts]
+        return cls(np.hstack([one.rhat for one in each]), np.hstack([one.effective for one in each]))
 
     def meets(self, rhat: float, effective: float) -> bool:
         return bool(self.rhat.max() <= rhat and self.effective.min() >= effective)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .linear import Floats, NormalPrior
+from bayesreport_normal_missing_data.maths.linear import Floats, NormalPrior
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,43 @@ class Variances:
         above: Floats = np.matvec(self.weights, 1 / (self.offsets + np.asarray(auxiliary)[..., None]))
         return self.floor + above
 
+    def needed(self, wanted: Floats | float) -> Floats:
+        """The t at which each comes down to `wanted`, or infinity.
+
+        By Newton's method on one over the variance above the floor, which is concave and nearly straight.
+        """
+        slack = wanted - self.floor
+        room, needed = np.where(slack > 0, slack, np.inf), np.zeros_like(slack)
+        for _ in range(100):
+            distances = self.offsets[..., None, :] + needed[..., None]
+            terms = self.weights / distances
+            above = terms.sum(axis=-1)
+            short = above > room * (1 + 1e-14)
+            if not short.any():
+                break
+            needed[short] += (
+                (above / room - 1)[short] * above[short] / (terms / distances).sum(axis=-1)[short]
+            )
+        return np.where(slack > 0, needed, np.inf)
+
 
 class Design:
-    """`covariance` may be a stack of matrices, or else the numbers of rows may be arrays."""
+    """`covariance` may be a stack of matrices, or else the numbers of rows may be arrays.
 
-    def __init__(self, covariance: Floats, prior: NormalPrior | None, targets: list[int]) -> None:
+    `variances` adds the complete and auxiliary rows that are `held` to those that it is given.
+    """
+
+    def __init__(
+        self,
+        covariance: Floats,
+        prior: NormalPrior | None,
+        targets: list[int],
+        held: tuple[int, int] = (0, 0),
+    ) -> None:
         size = covariance.shape[-1]
         order = np.array([*(index for index in range(size) if index not in targets), *targets])
         self.auxiliaries = split = size - len(targets)
-        self.has_prior = prior is not None
+        self._held, self.needs_a_row = held, prior is None and not held[0]
         units = np.linalg.cholesky(covariance[..., order[:, None], order])
         self.target_variances: Floats = covariance[..., targets, targets]
         self._target_units = units[..., split:, split:]
@@ -60,7 +88,7 @@ class Design:
         return self.blocks(complete)[2] - self.leak(complete, auxiliary)
 
     def variances(self, complete: Floats | float) -> Variances:
-        own, shared, target = self.blocks(complete)
+        own, shared, target = self.blocks(complete := complete + self._held[0])
         # With no complete rows, a very vague prior on one target leaves this singular but for rounding.
         rounding = 1e-14 * np.linalg.trace(target)[..., None, None] * np.eye(target.shape[-1])
         floor = np.linalg.inv(target + rounding)
@@ -68,7 +96,7 @@ class Design:
         offsets, axes = np.linalg.eigh(own - shared @ slopes)
         units = self._target_units
         # Each complete row tells at least as much of the auxiliary means as an auxiliary row does.
-        offsets = np.maximum(offsets, np.maximum(complete, 1e-60)[..., None])
+        offsets = np.maximum(offsets, np.maximum(complete, 1e-60)[..., None]) + self._held[1]
         return Variances(np.vecdot(units @ floor, units), (units @ slopes @ axes) ** 2, offsets)
 
     @property

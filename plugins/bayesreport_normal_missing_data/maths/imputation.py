@@ -8,25 +8,26 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .layout import Batch, Layout
-from .linear import Floats, Ints, back_substitute
+from bayesreport_normal_missing_data.maths.layout import Batch, Layout
+from bayesreport_normal_missing_data.maths.linear import Floats, Ints, back_substitute, inverse
 
 
 class Imputer:
-    """Its methods return, for each chain and variable, the cross-products of the rows that reach it."""
+    """Its methods return, for each chain and stage, the cross-products of the rows that reach it."""
 
     def __init__(self, layout: Layout, chains: int) -> None:
         self._layout, self._chains = layout, chains
-        size, height = len(layout.counts), len(layout.rows)
-        # One table holds each depth's [−Kμ; K] and each row's y, so that a batch is gathered in one step.
-        gains = size * (size + 1) * size
+        height, stages = len(layout.rows), len(layout.stages.ends)
+        self._groups, self._size = groups, size = layout.stages.reaching.shape
+        # One table holds each stage's [−Kμ; K] and each row's y, so that a batch is gathered in one step.
+        gains = stages * (groups + size) * size
         self._table = np.zeros((gains + height * size, chains))
-        self._gains = self._table[:gains].reshape(size, size + 1, size, chains)
+        self._gains = self._table[:gains].reshape(stages, groups + size, size, chains)
         self._pulls = self._table[gains:].reshape(height, size * chains)
         self._sources = [self._source(batch, gains) for batch in layout.batches]
         self._filled = np.broadcast_to(layout.rows, (chains, *layout.rows.shape)).copy(order="C")
         self._cells = _joined(
-            [batch.rows * (size + 1) + batch.holes[:, None] + 1 for batch in layout.batches]
+            [batch.rows * (groups + size) + batch.holes[:, None] + groups for batch in layout.batches]
         )
         self._values = np.zeros((len(self._cells), chains))
         self._noisy = np.flatnonzero(np.repeat(_joined([batch.noisy for batch in layout.batches]), chains))
@@ -35,9 +36,9 @@ class Imputer:
         self._shapes = df[self._pivots] / 2
 
     def _source(self, batch: Batch, gains: int) -> Ints:
-        size, holes = len(self._layout.counts), batch.holes
+        groups, size, holes = self._groups, self._size, batch.holes
         starts: Ints = np.concatenate(
-            [(batch.depths * (size + 1) + holes + 1) * size, gains + batch.rows * size]
+            [(batch.stages * (groups + size) + holes + groups) * size, gains + batch.rows * size]
         )
         return starts + holes[:, None]
 
@@ -60,17 +61,20 @@ class Imputer:
             holes = len(factors)
             roots = back_substitute(factors, np.eye(holes)[:, :, None] * np.sqrt(batch.counts))
             np.add.at(spread, source[:, :holes].ravel(), np.einsum("ikb,jkb->ijb", roots, roots).ravel())
-        return self._products(np.pad(spread.reshape(self._gains.shape[:3]), ((0, 0), (0, 0), (1, 0))))
+        return self._products(
+            np.pad(spread.reshape(self._gains.shape[:3]), ((0, 0), (0, 0), (self._groups, 0)))
+        )
 
     def _fill(self, means: Floats, whiteners: Floats) -> Iterator[tuple[Batch, Ints, Floats]]:
         """Turn the noise in `_values` into the values of the holes, and yield each batch's Lᵀ."""
-        rows = np.concatenate([-np.matvec(whiteners, means)[..., None], whiteners], axis=2).transpose(1, 2, 0)
-        np.multiply(rows[:, :, None], rows[:, None, 1:], out=self._gains)
-        for depth in range(1, len(rows)):
-            self._gains[depth] += self._gains[depth - 1]
-        for depth, span in self._layout.spans.items():
-            gain = self._gains[depth].reshape(len(rows) + 1, -1)
-            np.matmul(self._layout.rows[span], gain, out=self._pulls[span])
+        rows, gain = np.concatenate([-whiteners @ means.mT, whiteners], axis=2), np.zeros(1)
+        for stage, span in enumerate(self._layout.stages.spans):
+            gain = gain + rows[:, span].mT @ whiteners[:, span]
+            self._gains[stage] = gain.transpose(1, 2, 0)
+        for stage, span in self._layout.spans.items():
+            np.matmul(
+                self._layout.rows[span], self._gains[stage].reshape(rows.shape[2], -1), out=self._pulls[span]
+            )
         start = 0
         for batch, source in zip(self._layout.batches, self._sources, strict=True):
             holes = len(source)
@@ -85,12 +89,30 @@ class Imputer:
         products = np.tile(self._layout.fixed + spread, (self._chains, 1, 1, 1))
         for filled, values in zip(self._filled, self._values.T, strict=True):
             filled.reshape(-1, copy=False)[self._cells] = values
-        for depth, span in self._layout.spans.items():
-            rows = self._filled[:, span, : depth + 2]
-            products[:, depth, : depth + 2, : depth + 2] += rows.mT @ rows
-        for depth in reversed(range(len(self._layout.counts) - 1)):
-            products[:, depth] += products[:, depth + 1]
+        for stage, span in self._layout.spans.items():
+            width = self._groups + self._layout.stages.ends[stage]
+            rows = self._filled[:, span, :width]
+            products[:, stage, :width, :width] += rows.mT @ rows
+        for stage in reversed(range(len(self._gains) - 1)):
+            products[:, stage] += products[:, stage + 1]
         return products
+
+
+def filled(deviations: Floats, covariance: Floats, random: np.random.Generator | None = None) -> Floats:
+    """Rows less their means, with each gap drawn given the rest of its row, or else at its expectation."""
+    gaps, precision = np.isnan(deviations), inverse(covariance)
+    rows, counts = np.where(gaps, 0.0, deviations), gaps.sum(axis=1)
+    pulls = rows @ precision
+    for count in np.unique(counts[counts > 0]):
+        having = np.flatnonzero(counts == count)
+        for part in np.array_split(having, len(having) * count**2 // 1_000_000 + 1):
+            holes = np.nonzero(gaps[part])[1].reshape(-1, count).T
+            factors = _eliminate(
+                np.concatenate([precision[holes[:, None], holes], pulls[part, holes][:, None]], 1)
+            )
+            noise = random.standard_normal(holes.shape) if random else 0.0
+            rows[part, holes] = back_substitute(factors, noise - factors[:, count])
+    return rows
 
 
 def _joined(parts: list[np.ndarray]) -> Ints:

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .linear import Floats, Ints, Mask
-from .patterns import Patterns
+from bayesreport_normal_missing_data.maths.linear import Floats, Ints, Mask
+from bayesreport_normal_missing_data.maths.patterns import Patterns
+from bayesreport_normal_missing_data.maths.regressions import Stages
 
 _BATCH_NUMBERS = 40_000
 """Per chain: few enough for the processor's cache."""
@@ -30,7 +31,7 @@ class Batch:
     """
 
     counts: Ints
-    depths: Ints
+    stages: Ints
     holes: Ints
     rows: Ints
     noisy: Mask
@@ -40,22 +41,25 @@ class Batch:
 class Layout:
     """The variables are taken in `order` and divided by `units`.
 
-    `rows` holds [1, variables] for the patterns with holes, by depth, and ends with a spare row of zeros.
-    `fixed[d]` holds the cross-products of the rows of depth d that have no holes.
+    `rows` holds [groups, variables] for the patterns with holes, stage by stage, and ends with a spare row
+    of zeros. `fixed[s]` holds the cross-products of the rows that end with stage s and have no holes.
     """
 
     def __init__(self, patterns: Patterns, order: Ints, units: Floats) -> None:
         self._patterns, self._order, self._units = patterns, order, units
-        size = len(order)
+        self._indicators = np.eye(len(patterns.origin))
         self._observed = patterns.observed[:, order]
         self._depths, self._is_hole = find_holes(self._observed)
-        holes = self._is_hole.sum(axis=1)
-        by_depth = np.bincount(self._depths + 1, patterns.counts, size + 1)[1:]
-        self.counts: Floats = np.cumsum(by_depth[::-1], dtype=float)[::-1]
-        self.fixed = np.zeros((size, size + 1, size + 1))
+        holes, width = self._is_hole.sum(axis=1), len(patterns.origin) + len(order)
+        last = np.union1d(self._depths[self._depths >= 0], [len(order) - 1])
+        self.stages = Stages(
+            (last + 1).tolist(), patterns.tally(self._depths[:, None] >= last).T.astype(float)
+        )
+        self._stage = last.searchsorted(self._depths)
+        self.fixed = np.zeros((len(last), width, width))
         for pattern in np.flatnonzero((holes == 0) & (self._depths >= 0)).tolist():
             factor = self._factor(pattern)
-            self.fixed[self._depths[pattern]] = factor.T @ factor
+            self.fixed[self._stage[pattern]] += factor.T @ factor
 
         holed = np.flatnonzero(holes)
         holed = holed[np.argsort(self._depths[holed], kind="stable")]
@@ -63,21 +67,23 @@ class Layout:
         self._tops = np.zeros_like(holes)
         self._tops[holed] = np.cumsum(self._heights[holed]) - self._heights[holed]
         self.rows = np.ascontiguousarray(self._condensed(holed))
-        ends = np.cumsum(np.bincount(self._depths[holed], self._heights[holed], size), dtype=np.intp)
+        ends = np.cumsum(np.bincount(self._stage[holed], self._heights[holed], len(last)), dtype=np.intp)
         spans = map(slice, [0, *ends[:-1]], ends)
-        self.spans = {depth: span for depth, span in enumerate(spans) if span.stop > span.start}
+        self.spans = {stage: span for stage, span in enumerate(spans) if span.stop > span.start}
         self.batches = [
             self._batch(members)
             for number in np.unique(holes[holed])
             for members in self._split(np.flatnonzero(holes == number), number)
         ]
 
-    def _standardised(self, deviations: Floats) -> Floats:
-        return np.column_stack([np.ones(len(deviations)), deviations[:, self._order] / self._units])
+    def _standardised(self, deviations: Floats, groups: Ints) -> Floats:
+        return np.column_stack([self._indicators[groups], deviations[:, self._order] / self._units])
 
     def _factor(self, pattern: int) -> Floats:
-        start, columns = self._patterns.starts[pattern], np.r_[True, self._observed[pattern]]
-        rows = self._standardised(self._patterns.deviations[start : start + self._patterns.counts[pattern]])
+        patterns = self._patterns
+        start, count, group = patterns.starts[pattern], patterns.counts[pattern], patterns.groups[pattern]
+        columns = np.r_[self._indicators[group] > 0, self._observed[pattern]]
+        rows = self._standardised(patterns.deviations[start : start + count], np.full(count, group))
         triangle = np.linalg.qr(rows[:, columns], mode="r")
         factor = np.zeros((len(triangle), len(columns)))
         factor[:, columns] = triangle
@@ -86,7 +92,8 @@ class Layout:
     def _condensed(self, holed: Ints) -> Floats:
         patterns, heights = self._patterns, self._heights
         sources = np.repeat((patterns.starts - self._tops)[holed], heights[holed]) + np.arange(heights.sum())
-        rows = np.pad(self._standardised(patterns.deviations[sources]), ((0, 1), (0, 0)))
+        groups = np.repeat(patterns.groups[holed], heights[holed])
+        rows = np.pad(self._standardised(patterns.deviations[sources], groups), ((0, 1), (0, 0)))
         for pattern in holed[patterns.counts[holed] > heights[holed]]:
             own, factor = rows[self._tops[pattern] :][: heights[pattern]], self._factor(pattern)
             own[:] = 0
@@ -113,7 +120,7 @@ class Layout:
         pivot = heights - len(holes) + hole
         return Batch(
             counts=counts,
-            depths=self._depths[members],
+            stages=self._stage[members],
             holes=holes,
             rows=np.where(row < heights, self._tops[members] + row, len(self.rows) - 1),
             noisy=row < np.where(condensed, pivot, heights),

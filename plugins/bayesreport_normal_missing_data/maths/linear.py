@@ -43,6 +43,17 @@ def inverse(matrices: Floats) -> Floats:
     return (inverses + inverses.mT) / 2
 
 
+def invert_lower(triangles: Floats) -> Floats:
+    """The inverses of a stack of lower triangular matrices."""
+    size = triangles.shape[-1]
+    if size < 24:  # Here the calls cost more than the arithmetic.
+        return np.linalg.inv(triangles)
+    from scipy.linalg.lapack import dtrtri
+
+    inverses = [dtrtri(one.T)[0].T for one in triangles.reshape(-1, size, size)]
+    return np.array(inverses).reshape(triangles.shape)
+
+
 def back_substitute(upper: Floats, values: Floats) -> Floats:
     """Solve triangular systems in place. The batch axes come last, which suits many small systems."""
     size = len(values)

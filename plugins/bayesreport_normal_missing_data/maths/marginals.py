@@ -1,4 +1,4 @@
-"""Belief about one mean or contrast: a normal, or an average of normals over draws."""
+"""Belief about one number: a normal, a t, or an average of normals over draws."""
 
 import math
 from dataclasses import dataclass, field
@@ -7,8 +7,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from .convergence import standard_error
-from .linear import Floats
+from bayesreport_normal_missing_data.maths.convergence import standard_error
+from bayesreport_normal_missing_data.maths.linear import Floats
 
 _STANDARD = NormalDist()
 
@@ -40,8 +40,46 @@ class Normal:
     def prob_above(self, value: float) -> float:
         return math.erfc((value - self.mean) / self.sd / math.sqrt(2)) / 2
 
+    def prob_below(self, value: float) -> float:
+        return self.prob_above(2 * self.mean - value)
+
     def density(self, values: Floats) -> Floats:
         return _bell((values - self.mean) / self.sd) / self.sd
+
+
+@dataclass(frozen=True)
+class Student:
+    median: float
+    scale: float
+    tail: float
+    """The degrees of freedom."""
+
+    @property
+    def mean(self) -> float | None:
+        return self.median if self.tail > 1 else None
+
+    @property
+    def sd(self) -> float | None:
+        return self.scale * math.sqrt(self.tail / (self.tail - 2)) if self.tail > 2 else None
+
+    def interval(self, level: float) -> tuple[float, float]:
+        from scipy.special import stdtrit
+
+        reach = -float(stdtrit(self.tail, (1 - level) / 2)) * self.scale
+        return self.median - reach, self.median + reach
+
+    def prob_above(self, value: float) -> float:
+        from scipy.special import stdtr
+
+        return float(stdtr(self.tail, (self.median - value) / self.scale))
+
+    def prob_below(self, value: float) -> float:
+        return self.prob_above(2 * self.median - value)
+
+    def density(self, values: Floats) -> Floats:
+        df, distances = self.tail, (values - self.median) / self.scale
+        peak = math.lgamma((df + 1) / 2) - math.lgamma(df / 2) - math.log(math.pi * df) / 2
+        return np.asarray(np.exp(peak - (df + 1) / 2 * np.log1p(distances**2 / df)) / self.scale)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +126,9 @@ class Mixture:
 
     def prob_above(self, value: float) -> float:
         return float(self._above(value).mean())
+
+    def prob_below(self, value: float) -> float:
+        return float(_below((value - self.origin - self.centres) / self.spreads).mean())
 
     def density(self, values: Floats) -> Floats:
         """For drawing: from a thousand or so of the draws."""
@@ -139,4 +180,4 @@ def _quantile(centres: Floats, spreads: Floats, probability: float) -> float:
     return point
 
 
-Marginal = Normal | Mixture
+Marginal = Normal | Student | Mixture

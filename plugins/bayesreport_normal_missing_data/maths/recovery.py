@@ -11,8 +11,8 @@ from functools import cached_property
 
 import numpy as np
 
-from .design import Design
-from .linear import Floats
+from bayesreport_normal_missing_data.maths.design import Design
+from bayesreport_normal_missing_data.maths.linear import Floats
 
 _MARGIN = 1e-9
 """B must exceed this share of the planned precision, or rounding would decide the boundary."""
@@ -42,9 +42,17 @@ class Recovery:
 
     @cached_property
     def required(self) -> Floats:
-        whole = np.ceil(self.a0 - np.minimum(1e-9 * self.a0, 0.01))  # Rounding error must not add a row.
-        required: Floats = np.maximum(whole, self.planned + (self.complete < self.planned))
+        required: Floats = np.maximum(_whole(self.a0), self.planned + (self.complete < self.planned))
         return required
+
+    @property
+    def required_each(self) -> Floats:
+        """The rows that restore the variance of each target's mean, if not that of their combinations."""
+        if self.complete == self.planned or (self.design.needs_a_row and not self.complete):
+            return np.full(len(self._goal), self.planned if self.complete else math.inf)
+        goal, kept = self.design.variances(self.planned).at(0), self.design.variances(self.complete)
+        rows = self.complete + np.where(kept.floor < goal * (1 - _MARGIN), kept.needed(goal), math.inf)
+        return np.maximum(_whole(rows), self.planned + 1)
 
     @property
     def complete_needed(self) -> int:
@@ -70,6 +78,11 @@ class Recovery:
     def limit(self) -> float:
         """The relative precision with endless auxiliary rows."""
         return float(_least_ratio(self.design.blocks(self.complete)[2], self._goal))
+
+
+def _whole(rows: Floats) -> Floats:
+    whole: Floats = np.ceil(rows - np.minimum(1e-9 * rows, 0.01))  # Rounding error must not add a row.
+    return whole
 
 
 def _least_ratio(matrices: Floats, reference: Floats) -> Floats:

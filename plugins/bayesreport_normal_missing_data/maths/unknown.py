@@ -1,240 +1,165 @@
-"""The posterior of the means and covariance together: EM, exact draws, and data augmentation."""
+"""The posterior when the covariance is unknown: Student's t where that is exact, and otherwise draws."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Hashable, Iterator
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from .convergence import Mixing
-from .draws import Draws, Sampling
-from .imputation import Imputer
-from .layout import Layout, find_holes
-from .linear import SINGULAR, Floats, InverseWishart, NormalPrior, least_eigenvalue, outer, sds
-from .patterns import Patterns
-from .regressions import Regressions, covariances
+from bayesreport_normal_missing_data.maths.convergence import standard_error
+from bayesreport_normal_missing_data.maths.estimands import Estimand
+from bayesreport_normal_missing_data.maths.linear import Floats, NormalPrior, diagonal, inverse, invert_lower
+from bayesreport_normal_missing_data.maths.marginals import Mixture, Student
+from bayesreport_normal_missing_data.maths.model import Model
+from bayesreport_normal_missing_data.maths.regressions import Regressions, root_of_means
+from bayesreport_normal_missing_data.maths.sampling import Draws, sample
 
-CHAINS = 4
-RHAT, EFFECTIVE = 1.01, 400
-"""What every mean must reach."""
-COVARIANCE_RHAT, COVARIANCE_EFFECTIVE = 1.05, 100
-"""Looser, since there may be thousands of entries."""
-
-_SHORTEST_CHAIN = 250
-_THINNINGS = (1, 4, 16, 64)
-_EM_TOLERANCE, _EM_STEPS = 1e-10, 5_000
-_EXACT_NUMBERS_AT_ONCE = 1_000_000
-
-Progress = Callable[[range, str], Iterable[int]]
-_State = tuple[Floats, Floats, Floats, Floats]
-"""For each chain or draw: the means, the whitener, and the centre and root of the means given the rest."""
+_KEPT_MARGINALS = 500
+_SMOOTHING = 0.1
 
 
-class NotConverged(Exception):
-    """The computation cannot be trusted. The message says why."""
+class UnknownPosterior:
+    """Nothing is drawn until it is needed."""
 
-
-@dataclass(frozen=True)
-class Estimate:
-    """Where EM ended, whether that covariance is `regular`, and whether EM had come to rest there."""
-
-    mean: Floats
-    covariance: Floats
-    steps: int
-    regular: bool
-    converged: bool
-
-
-def _silent(steps: range, label: str) -> range:
-    return steps
-
-
-class Model:
-    """A sample with gaps and a prior on its covariance, under which the posterior must be proper.
-
-    Inside, the variables are standardised and run from the most to the least observed.
-    """
-
-    def __init__(self, patterns: Patterns, prior: InverseWishart, progress: Progress = _silent) -> None:
-        self.patterns, self.prior, self._progress = patterns, prior, progress
-        self._order = np.argsort(-patterns.seen, kind="stable")
-        self._back = np.argsort(self._order)
-        self._units = np.sqrt((patterns.squares + prior.scale.diagonal()) / (patterns.seen + prior.df))
-        self._prior = InverseWishart(prior.df, self._inward(prior.scale))
-        holes = find_holes(patterns.observed[:, self._order])[1].sum(axis=1)
-        self.nested = not holes.any()
-        self.work = int(holes @ (holes + np.minimum(patterns.counts, len(self._order) + 1)))
-        """The numbers that one step of one chain handles."""
+    def __init__(self, model: Model, prior: NormalPrior | None, count: int, seed: int) -> None:
+        self.model, self._prior, self._count, self._seed = model, prior, count, seed
+        self.origin, self._inner_prior = model.patterns.origin, None
+        self.is_exact = model.nested and prior is None
+        if prior:
+            self.origin = np.where(model.patterns.group_seen > 0, self.origin, prior.mean)
+            centres = ((prior.mean - self.origin) / model.units)[:, model.order]
+            self._inner_prior = NormalPrior(centres, model.inward(prior.covariance))
+        self._marginals: dict[Hashable, Mixture | Student] = {}
+        self._last_slopes: tuple[Hashable, Floats] | None = None
+        self._moments = lru_cache(4)(lambda *given: self._regressions.moments(*map(np.array, given)))
 
     @cached_property
-    def _layout(self) -> Layout:
-        return Layout(self.patterns, self._order, self._units[self._order])
-
-    def _inward(self, covariance: Floats) -> Floats:
-        return (covariance / outer(self._units))[np.ix_(self._order, self._order)]
-
-    def _vectors(self, vectors: Floats) -> Floats:
-        return vectors[..., self._back] * self._units
-
-    def _matrices(self, matrices: Floats) -> Floats:
-        return matrices[..., self._back[:, None], self._back] * outer(self._units)
+    def draws(self) -> Draws:
+        return sample(self.model, self._inner_prior, self._count, self._seed)
 
     @cached_property
-    def mle(self) -> Estimate | None:
-        """The maximum likelihood estimate, or None where EM finds no single, regular one."""
-        if not self.prior.df:
-            estimate = self.estimate
-        elif self.patterns.together.min() < 2 or (self.nested and self.patterns.complete <= len(self._order)):
-            return None
-        else:
-            estimate = self._maximise(InverseWishart.jeffreys(len(self._order)))[0]
-        return estimate if estimate.converged else None
+    def _regressions(self) -> Regressions:
+        return self.model.regressions()
 
     @property
-    def estimate(self) -> Estimate:
-        """The maximum likelihood estimate, with the prior counted as `df` more rows of scatter `scale`."""
-        return self._peak[0]
+    def tails(self) -> Floats:
+        """For each mean, an order below which its moments exist."""
+        return np.full(len(self.model.order), math.inf) if self._prior else self.model.tails
+
+    def covariances(self) -> Iterator[Floats]:
+        """The draws of the covariance, a few at a time."""
+        return (self.model.matrices(roots @ roots.mT) for roots in self.draws.parts())
 
     @cached_property
-    def _peak(self) -> tuple[Estimate, Floats]:
-        return self._maximise(self._prior)
-
-    def _maximise(self, prior: InverseWishart) -> tuple[Estimate, Floats]:
-        """EM. Also returns the expected cross-products at its end."""
-        imputer, counts, size = Imputer(self._layout, 1), self._layout.counts, len(self._order)
-        covariance: Floats = np.eye(size)
-        means, whiteners = np.zeros((1, size)), covariance[None]
-        regular, converged, steps = False, False, 0
-        for _ in self._progress(range(_EM_STEPS), "EM"):
-            products = imputer.expected(means, whiteners)
-            try:
-                regressions = Regressions.of(products, counts, prior)
-            except np.linalg.LinAlgError:
-                regular = False
-                break
-            before = np.vstack([means, covariance])
-            whiteners = regressions.fitted(counts + prior.df)
-            means = np.matvec(np.linalg.inv(whiteners), np.vecdot(whiteners, regressions.means))
-            covariance, steps = covariances(whiteners)[0], steps + 1
-            if not (regular := bool(min(least_eigenvalue(covariance), sds(covariance).min()) >= SINGULAR)):
-                break
-            change = (np.vstack([means, covariance]) - before) / np.outer(
-                [1, *sds(covariance)], sds(covariance)
-            )
-            if converged := bool(self.nested or np.abs(change).max() < _EM_TOLERANCE):
-                break
-        mean = self.patterns.origin + self._vectors(means[0])
-        return Estimate(mean, self._matrices(covariance), steps, regular, converged), products
-
-    def tails(self, prior: NormalPrior | None) -> Floats:
-        """For each mean, an order below which its posterior moments are sure to exist.
-
-        With no gaps the posterior is a t with n + ν − p degrees of freedom, and further rows do not
-        fatten its tails. So n counts the rows that are complete as far as that variable needs.
-        """
-        patterns, size = self.patterns, len(self._order)
-        if prior:
-            return np.full(size, math.inf)
-        own = (patterns.seen == patterns.rows - patterns.empty) | self.nested | (self.prior.df > size - 1)
-        return np.where(own, patterns.seen, patterns.complete) + float(self.prior.df - size)
-
-    def sample(self, prior: NormalPrior | None, draws: int, seed: int) -> Draws:
-        """Draws from the posterior. Raises NotConverged rather than return chains that disagree."""
-        random = np.random.Generator(np.random.SFC64(seed))
-        tails, origin = self.tails(prior), self.patterns.origin
-        try:
-            with np.errstate(invalid="raise", divide="raise", over="raise"):
-                if prior is None and self.nested:
-                    regressions = Regressions.of(self._peak[1], self._layout.counts, self._prior)
-                    mean, covariance = regressions.moments()
-                    exact = self._vectors(mean), self._matrices(covariance)
-                    return Draws(origin, *self._independent(regressions, draws, random), tails, exact=exact)
-                if prior:
-                    origin = np.where(self.patterns.seen > 0, origin, prior.mean)
-                    centre = ((prior.mean - origin) / self._units)[self._order]
-                    prior = NormalPrior(centre, self._inward(prior.covariance))
-                parts, sampling = self._converged(self.chains(prior, random), draws)
-                return Draws(origin, *parts, tails, sampling)
-        except (np.linalg.LinAlgError, FloatingPointError):
-            raise NotConverged("the draws reached a singular covariance") from None
-
-    def _outward(self, whiteners: Floats, centres: Floats, roots: Floats) -> tuple[Floats, Floats, Floats]:
-        return (
-            self._vectors(centres),
-            self._matrices(roots @ roots.mT),
-            self._matrices(covariances(whiteners)),
+    def _roots_of_means(self) -> Floats:
+        assert self._inner_prior
+        counts, prior = self.model.layout.stages.reaching, self._inner_prior
+        return np.concatenate(
+            [root_of_means(invert_lower(part), counts, prior) for part in self.draws.parts()]
         )
 
-    def _independent(
-        self, regressions: Regressions, draws: int, random: np.random.Generator
-    ) -> tuple[Floats, Floats, Floats]:
-        step, parts = _EXACT_NUMBERS_AT_ONCE // len(self._order) ** 2, []
-        for start in self._progress(range(0, draws, step), "drawing"):
-            whiteners = regressions.drawn(random, min(step, draws - start))
-            parts.append(self._outward(whiteners, *regressions.means_given(whiteners, None)))
-        centres, spreads, drawn = map(np.concatenate, zip(*parts, strict=True))
-        return centres, spreads, drawn
+    def _loadings(self, groups: Floats, rows: list[int] | slice, draws: slice = slice(None)) -> Floats:
+        """For some inner `rows`, a root of the covariance of a sum of the groups' means in each draw."""
+        if not self._prior:
+            shares = np.sqrt(groups**2 @ (1 / self.model.layout.stages.reaching))
+            return self.draws.roots[draws, rows] * shares
+        parts = [groups[g] * self._roots_of_means[draws, g, rows] for g in np.flatnonzero(groups)]
+        return np.concatenate(parts or [np.zeros_like(self.draws.roots[draws, rows])], axis=-1)
 
-    def chains(self, prior: NormalPrior | None, random: np.random.Generator) -> Iterator[_State]:
-        """The endless steps of all chains, from starts scattered about the EM estimate.
+    def marginal(self, estimand: Estimand) -> Mixture | Student:
+        if (key := estimand.key) not in self._marginals:
+            if len(self._marginals) > _KEPT_MARGINALS:
+                self._marginals.clear()  # A grid over a contrast's weights would fill the memory.
+            self._marginals[key] = self._marginal(estimand)
+        return self._marginals[key]
 
-        Each step fills the holes, which leaves nested gaps, and draws the parameters as for those.
+    def _marginal(self, estimand: Estimand) -> Mixture | Student:
+        model, given, start = self.model, list(estimand.given), estimand.groups @ self.origin
+        at = (np.array(estimand.at) - start[given]) / model.units[given]
+        weights = (estimand.weights * model.units)[model.order]
+        inner = Estimand(estimand.groups, weights, tuple(model.back[given].tolist()), tuple(at))
+        origin, own = float(estimand.weights @ start), np.flatnonzero(weights)
+        # Closed forms need the given variables to be the first ones.
+        leading = not self._prior and max(inner.given, default=-1) < len(given)
+        at = at[np.argsort(inner.given)]
+        tail = float((model.tails if given else self.tails)[estimand.used].min())
+        is_first = model.starts is not None and (model.starts[own] == len(given)).all()
+        if leading and is_first and own.max() < model.unbroken:
+            centre, squares = self._regressions.least_squares(inner.groups, at, weights)
+            return Student(origin + centre, math.sqrt(squares / tail), tail)
+        exact = None
+        if leading and self.is_exact:
+            mean, covariance = self._moments(tuple(inner.groups), tuple(at))
+            exact = float(weights @ mean), float(weights @ covariance @ weights)
+        return Mixture(origin, *self._given_covariance(inner), self.draws.chains, tail, exact)
+
+    def _given_covariance(self, inner: Estimand) -> tuple[Floats, Floats]:
+        """The centre and sd in each draw."""
+        used, slopes = inner.used, self._slopes(inner)
+        own = inner.weights[used[len(inner.given) :]]
+        weights = np.column_stack([-slopes, np.broadcast_to(own, (len(slopes), len(own)))])
+        centres = np.vecdot(inner.groups @ self.draws.centres[..., used], weights) + slopes @ inner.at
+        if not inner.groups.any():
+            # The covariance settles a slope. A narrow kernel, which keeps the variance, smooths its draws.
+            low, middle, high = np.quantile(centres, [0.16, 0.5, 0.84])
+            shrunk = middle + (centres - middle) * math.sqrt(1 - _SMOOTHING**2)
+            return shrunk, np.full(len(centres), _SMOOTHING * (high - low) / 2)
+        variances = (np.vecmat(weights, self._loadings(inner.groups, used)) ** 2).sum(axis=1)
+        return centres, np.sqrt(np.maximum(variances, 1e-16 * np.median(variances)))
+
+    def _slopes(self, inner: Estimand) -> Floats:
+        """The coefficients of one regression ask for the same ones in turn."""
+        if not inner.given:
+            return np.zeros((len(self.draws.roots), 0))
+        key = inner.given, inner.weights.tobytes()
+        if not self._last_slopes or self._last_slopes[0] != key:
+            rows = (part[:, inner.used] for part in self.draws.parts())
+            self._last_slopes = key, np.concatenate([inner.slopes(part @ part.mT) for part in rows])
+        return self._last_slopes[1]
+
+    def covariance(self, groups: Floats) -> Floats:
+        """That of a sum of the groups' means. An entry is meaningless unless both `tails` exceed 2."""
+        if self.is_exact:
+            return self.model.matrices(self._moments(tuple(groups), ())[1])
+        centres = groups @ self.draws.centres
+        deviations, step = centres - centres.mean(axis=0), 10_000 // centres.shape[1]
+        total = deviations.T @ deviations
+        for start in range(0, len(centres), step):
+            loadings = self._loadings(groups, slice(None), slice(start, start + step))
+            total += np.tensordot(loadings, loadings, ((0, 2), (0, 2)))
+        return self.model.matrices(total / len(centres))
+
+    def covariance_error(self, groups: Floats, row: int, column: int) -> float:
+        if self.is_exact:
+            return 0.0
+        pair = self.model.back[[row, column]].tolist()
+        centres, loadings = groups @ self.draws.centres[..., pair], self._loadings(groups, pair)
+        series = loadings.prod(axis=1).sum(axis=1) + (centres - centres.mean(axis=0)).prod(axis=1)
+        return standard_error(series, self.draws.chains) * float(self.model.units[[row, column]].prod())
+
+    def missing_information(self, groups: Floats) -> Floats:
+        """For each mean, the share of its posterior variance that full rows would have removed.
+
+        The same draws stand on both sides, so that most of their noise cancels.
         """
-        imputer, counts = Imputer(self._layout, CHAINS), self._layout.counts
-        products, spread = self._peak[1], 2.0
-        means = self._starting_means(prior) if prior else None
-        while True:
-            regressions = Regressions.of(products, counts, self._prior, means if prior else None)
-            whiteners = regressions.drawn(random, CHAINS, spread)
-            centres, roots = regressions.means_given(whiteners, prior)
-            means = centres + spread * np.matvec(roots, random.standard_normal(centres.shape))
-            yield means, whiteners, centres, roots
-            products, spread = imputer.drawn(means, whiteners, random), 1.0
+        size, rows, prior = len(self.model.order), self.model.patterns.group_rows, self._inner_prior
+        full = np.zeros(size)
+        for roots in self.draws.parts():
+            if not prior:
+                full += np.einsum("sij,sij->i", roots, roots) * (groups**2 @ (1 / rows))
+                continue
+            precision = inverse(roots @ roots.mT * (1 + 1e-13 * np.eye(size)))
+            for weight, count in zip(groups, rows, strict=True):
+                full += weight**2 * diagonal(inverse(count * precision + prior.precision)).sum(axis=0)
+        actual = np.array([(self._loadings(groups, [j]) ** 2).sum() for j in range(size)])
+        actual += (groups @ self.draws.centres).var(axis=0) * len(self.draws.centres)
+        return np.asarray(np.maximum(1 - full / actual, 0).round(9)[self.model.back])
 
-    def _starting_means(self, prior: NormalPrior) -> Floats:
-        means: Floats = np.zeros((CHAINS, len(self._order)))  # The observed averages.
-        seen = self.patterns.seen
-        # A prior this far from the data can make a second mode near itself, which some chains must find.
-        if prior.mean @ prior.precision @ prior.mean > 2 * seen.min(initial=seen.max(), where=seen > 0):
-            means[::2] = prior.mean
-        return means
-
-    def _converged(
-        self, chains: Iterator[_State], draws: int
-    ) -> tuple[tuple[Floats, Floats, Floats], Sampling]:
-        """Run the chains, and again four times as long for as long as they disagree."""
-        size, length = len(self._order), max(math.ceil(draws / CHAINS), _SHORTEST_CHAIN)
-        # The chains forget their start about as fast as EM does.
-        warm_up = min(max(self.estimate.steps, 50), 1_000)
-        kept = [np.empty((CHAINS, length, *[size] * axes)) for axes in (1, 2, 1, 2)]
-        skipped = warm_up
-        for thinning in _THINNINGS:
-            for step in self._progress(range(-skipped, length * thinning), "sampling"):
-                state = next(chains)
-                if step >= 0 and step % thinning == 0:
-                    for store, value in zip(kept, state, strict=True):
-                        store[:, step // thinning] = value
-            parts = self._outward(*(store.reshape(-1, *store.shape[2:]) for store in kept[1:]))
-            of_means = Mixing.of(kept[0].transpose(2, 0, 1)[self._back])
-            rows = [Mixing.of(parts[2][:, j, j:].T.reshape(-1, CHAINS, length)) for j in range(size)]
-            of_covariance = Mixing(np.hstack([r.rhat for r in rows]), np.hstack([r.effective for r in rows]))
-            if of_means.meets(RHAT, EFFECTIVE) and of_covariance.meets(COVARIANCE_RHAT, COVARIANCE_EFFECTIVE):
-                return parts, Sampling(CHAINS, warm_up, thinning, of_means, of_covariance)
-            rhat = max(of_means.rhat.max(), of_covariance.rhat.max())
-            effective = min(of_means.effective.min(), of_covariance.effective.min())
-            skipped, warm_up = 0, warm_up + length * thinning
-            if thinning == _THINNINGS[-2] and effective < COVARIANCE_EFFECTIVE / 2:
-                break  # The last and longest run would not be enough.
-        raise NotConverged(
-            f"the chains still disagree after {warm_up:,} steps each "
-            f"(R-hat {rhat:.3f}, {effective:,.0f} effective draws)"
-        )
-
-
-def prior_covariances(prior: InverseWishart, draws: int, seed: int) -> Floats:
-    """Draws from a proper prior: the regressions of no rows."""
-    size, units = len(prior.scale), outer(sds(prior.scale))
-    nothing = np.zeros((1, size, size + 1, size + 1)), np.zeros(size)
-    regressions = Regressions.of(*nothing, InverseWishart(prior.df, prior.scale / units), np.zeros((1, size)))
-    return covariances(regressions.drawn(np.random.Generator(np.random.SFC64(seed)), draws)) * units
+    def parameters(self, count: int, random: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
+        """The groups' means and the covariance in `count` draws that lie far apart."""
+        identity = np.eye(len(self.origin))
+        for draw in np.linspace(0, len(self.draws.roots), count, endpoint=False).astype(int):
+            roots = np.array([self._loadings(one, slice(None), slice(draw, draw + 1))[0] for one in identity])
+            means = self.draws.centres[draw] + np.matvec(roots, random.standard_normal(self.origin.shape))
+            root = self.draws.roots[draw].astype(float)
+            yield self.origin + self.model.vectors(means), self.model.matrices(root @ root.T)

@@ -3,74 +3,102 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
-from bayesreport import Block, Column, Figure, Finding, Heading, Table, Text, Value, sentences
-
-from ..maths.allocation import Plan
-from ..plans import AllocationPlan
-from . import plan_figures
-from .phrases import (
-    amount,
-    complete_rows,
-    counted,
-    level,
-    listed,
-    means_of,
-    others,
-    share_of_draws,
+from bayesreport import (
+    Answer,
+    Block,
+    Column,
+    Figure,
+    Finding,
+    Heading,
+    Observation,
+    Table,
+    Text,
+    Value,
+    say,
+    sentences,
 )
-
-
-def _mix(plan: AllocationPlan) -> Text:
-    best = plan.best
-    if not best.auxiliary:
-        return complete_rows(best.complete)
-    return Text(
-        "{complete} and {rows} of {auxiliaries} alone",
-        complete=complete_rows(best.complete),
-        rows=counted(best.auxiliary),
-        auxiliaries=others(plan.auxiliaries),
-    )
+from bayesreport.kit.wording import as_typed, percent
+from bayesreport_normal_missing_data.maths.allocation import NEAR_ENOUGH, Plan
+from bayesreport_normal_missing_data.plans import AllocationPlan
+from bayesreport_normal_missing_data.report import plan_figures
+from bayesreport_normal_missing_data.report.wording import Wording, cost, measured, share_of_draws
 
 
 def _largest_sd(plan: Plan) -> float:
     return math.sqrt(plan.variances.max())
 
 
-def finding(plan: AllocationPlan) -> Finding:
-    best, keys = plan.best, plan.keys
-    slots = {"mix": _mix(plan), "means": means_of(keys.targets), "cost": amount(best.cost), "wanted": keys.sd}
-    if not best.cost:
-        if keys.sd:
-            return Finding(
-                "The prior alone gives {means} a standard error of at most {wanted}, so no rows are needed.",
-                **slots,
-            )
-        return Finding("The budget buys no row that would say anything about {means}.", **slots)
-    if keys.sd:
-        answer = Text(
-            "The cheapest new study that gives {means} a standard error of at most {wanted} has {mix}, and "
-            "costs {cost}.",
+def _slots(plan: AllocationPlan) -> dict[str, Any]:
+    words, keys, best = Wording(plan.study), plan.keys, plan.best
+    units = {
+        None if name in plan.study.keys.logged else plan.study.keys.units.get(name) for name in keys.targets
+    }
+    unit = units.pop() if len(units) == 1 else None
+    return {
+        "targets": words.names(map(words.scaled, keys.targets)),
+        "auxiliaries": words.names(plan.auxiliaries) if plan.auxiliaries else None,
+        "complete": words.rows(best.complete),
+        "others": words.rows(best.auxiliary),
+        "cost": cost(best.cost),
+        "sd": measured(as_typed(keys.sd) if keys.sd else Value(_largest_sd(best)), unit),
+        "alone": cost(plan.complete_only.cost)
+        if keys.sd
+        else measured(Value(_largest_sd(plan.complete_only)), unit),
+    }
+
+
+def findings(plan: AllocationPlan, leads: bool, brief: bool) -> Iterator[Finding]:
+    best, keys, slots = plan.best, plan.keys, _slots(plan)
+    if keys.held and not brief:
+        words = Wording(plan.study)
+        yield Observation(
+            "Already in hand: {complete} measured in full, and {others:count} in part.",
+            complete=words.rows(plan.held[0]),
+            others=plan.held[1],
+        )
+    if not (best.complete or best.auxiliary):
+        mix = Text(
+            "Nothing more need be measured." if keys.sd else "The budget buys nothing that would help."
+        )
+    elif not best.auxiliary:
+        mix = Text(
+            "Next, measure a further {complete} in full."
+            if keys.held
+            else "In a new study, measure {complete} in full.",
             **slots,
+        )
+    elif not best.complete:
+        mix = Text("Next, measure only {auxiliaries}, on {others}.", **slots)
+    elif keys.held:
+        mix = Text(
+            "Next, measure a further {complete} in full, and {auxiliaries} alone on {others}.", **slots
         )
     else:
-        answer = Text(
-            "A new study with a budget of {budget} does best with {mix}, which gives {means} a standard "
-            "error of {sd}.",
-            budget=amount(keys.budget or 0),
-            sd=Text("{sd}" if len(keys.targets) == 1 else "at most {sd}", sd=_largest_sd(best)),
+        mix = Text(
+            "In a new study, measure {complete} in full, and {auxiliaries} alone on a further {others}.",
             **slots,
         )
-    return Finding("{all}", all=sentences(answer, _assurance(plan), _advantage(plan)))
-
-
-def _advantage(plan: AllocationPlan) -> Text:
-    alone = plan.complete_only
-    if not plan.best.auxiliary:
-        return Text("Rows that lack {targets} would not pay.", targets=listed(plan.keys.targets))
-    if plan.keys.sd:
-        return Text("Complete rows alone would cost {cost}.", cost=amount(alone.cost))
-    return Text("Complete rows alone would give {sd}.", sd=_largest_sd(alone))
+    yield Answer(mix) if leads else Finding(mix)
+    if brief:
+        return
+    is_bound = keys.sd or len(keys.targets) > 1
+    yield Finding(
+        "For a cost of {cost}, the standard error for {targets} is then at most {sd}."
+        if is_bound
+        else "For a cost of {cost}, the standard error for {targets} is then {sd}.",
+        **slots,
+    )
+    if best.auxiliary:
+        yield Finding(
+            "Measuring all in full would cost {alone}."
+            if keys.sd
+            else "Measuring all in full would give {alone}.",
+            **slots,
+        )
+    if doubt := _assurance(plan):
+        yield Finding(doubt)
 
 
 def _assurance(plan: AllocationPlan) -> Text | None:
@@ -80,66 +108,67 @@ def _assurance(plan: AllocationPlan) -> Text | None:
     return Text("The spread is only estimated, so the chance of meeting that aim is {chance}.", chance=chance)
 
 
-def _uncertainty(plan: AllocationPlan) -> Text | None:
-    if plan.study.known is not None:
-        return None
-    return Text(
-        "It takes the covariance to be that of @tbl-covariance; allowing for its uncertainty, the {level} "
-        "interval for the sd that the plan reaches is {interval}.",
-        level=level(plan.study.keys.level),
-        interval=Value(plan.uncertain_sd.interval(plan.study.keys.level)),
-    )
-
-
-def section(plan: AllocationPlan) -> Iterator[Block]:
-    keys, study = plan.keys, plan.study
-    slots = {"targets": listed(keys.targets), "means": means_of(keys.targets)}
-    yield Heading("The best mix of rows")
-    prices = Text(
-        "A complete row costs {complete}, and an auxiliary row, which lacks {targets}, costs {auxiliary}.",
-        complete=amount(keys.cost.complete),
-        auxiliary=amount(keys.cost.auxiliary),
+def _explanation(plan: AllocationPlan) -> Iterator[Text]:
+    keys, study, slots = plan.keys, plan.study, _slots(plan)
+    yield Text(
+        "A complete row costs {one}, and one without {targets} costs {other}.",
+        one=cost(keys.cost.complete),
+        other=cost(keys.cost.auxiliary),
         **slots,
     )
     if keys.sd:
-        aim = (
-            "The plan is the cheapest in whole rows that brings the posterior sd (the standard error) of "
-            "{means} to {sd} or less."
-        )
-    elif len(keys.targets) == 1:
-        aim = (
-            "The plan is the one in whole rows, within the budget, with the least posterior sd (standard "
-            "error) of {means}."
+        yield Text(
+            "The plan is the cheapest that brings each target's standard error to {sd} or less.", **slots
         )
     else:
-        aim = (
-            "The plan is the one in whole rows, within the budget, with the least summed posterior "
-            "variance of {means}."
+        yield Text(
+            "Within the budget of {budget}, the plan has the least variance, summed over the targets.",
+            budget=cost(keys.budget or 0),
         )
-    pilot = Text("It is for a new study: the rows in hand do not count towards it.")
-    drawn = plan.best.cost >= keys.cost.complete and bool(plan.auxiliaries)
+    if not (keys.cost.auxiliary or keys.sd):
+        yield Text(
+            "It takes free readings until endless ones would gain under {gain}.",
+            gain=percent(round(NEAR_ENOUGH - 1, 9)),
+        )
+    if study.patterns and not keys.held:
+        yield Text("The rows in hand do not count towards it.")
+    if study.known is None:
+        yield Text(
+            "Allowing for the uncertain spread, the {level} interval for the standard error that it "
+            "reaches is {interval}.",
+            level=Wording(study).level,
+            interval=Value(plan.uncertain_sd.interval(study.keys.level)),
+        )
+
+
+def section(plan: AllocationPlan) -> Iterator[Block]:
+    yield Heading(say("The best mix of measurements"))
+    is_drawn = plan.best.cost >= plan.keys.cost.complete and plan.auxiliaries
+    table = Text("@tbl-allocation sets it beside complete rows alone.")
     yield sentences(
-        prices,
-        Text(aim, sd=keys.sd, **slots),
-        pilot if study.patterns else None,
-        _uncertainty(plan),
-        Text("@tbl-allocation sets it beside a plan of complete rows alone."),
-        Text("@fig-frontier shows what other sums would buy.") if drawn else None,
+        *_explanation(plan), table, Text("@fig-frontier shows other budgets.") if is_drawn else None
     )
     columns = [
-        Column("Plan", "text"),
-        Column("Complete rows", "count"),
-        Column("Auxiliary rows", "count"),
-        Column("Cost"),
-        Column("Posterior sd" if len(keys.targets) == 1 else "Largest posterior sd"),
-        Column("Variance" if len(keys.targets) == 1 else "Summed variance"),
+        Column(say("Plan"), "text"),
+        Column(say("Complete rows"), "count"),
+        Column(say("Auxiliary rows"), "count"),
+        Column(say("Cost")),
+        Column(say("Standard error" if len(plan.targets) == 1 else "Largest standard error")),
     ]
     rows = [
-        [name, one.complete, one.auxiliary, amount(one.cost), _largest_sd(one), one.variances.sum()]
-        for name, one in (("Best mix", plan.best), ("Complete rows alone", plan.complete_only))
+        [name, one.complete, one.auxiliary, cost(one.cost), _largest_sd(one)]
+        for name, one in ((say("Best mix"), plan.best), (say("Complete rows alone"), plan.complete_only))
     ]
-    yield Table("allocation", Text("Two plans for {means}.", **slots), columns, rows)
-    if drawn:
-        caption = Text("The posterior sd of {means} that each total cost can buy.", **slots)
-        alt = "Two falling curves: the best mix lies at or below complete rows alone. A dot marks the plan."
-        yield Figure("frontier", caption, alt, partial(plan_figures.frontier, plan))
+    caption = Text("Two plans for {targets}.", **_slots(plan))
+    yield Table(
+        "allocation",
+        sentences(caption, Text("Both add to the rows in hand.") if plan.keys.held else None),
+        columns,
+        rows,
+    )
+    if is_drawn:
+        alt = Text(
+            "Two falling curves: the best mix lies at or below complete rows alone. A dot marks the plan."
+        )
+        caption = Text("The standard error for {targets} that each sum can buy.", **_slots(plan))
+        yield Figure("frontier", caption, alt, partial(plan_figures.frontier, plan), height=1.9)

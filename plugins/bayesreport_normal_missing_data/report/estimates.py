@@ -1,216 +1,171 @@
-"""The posterior of the means and contrasts, beside that of the complete rows alone."""
+"""The means and contrasts, beside those of the complete rows alone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from typing import Any
 
-from bayesreport import Block, Column, Figure, Finding, Heading, Table, Text, Value, sentences
-
-from ..study import Belief, Estimand, Study
-from . import figures
-from .phrases import complete_rows, counted, level, listed
-
-
-def _subject(estimand: Estimand) -> Text:
-    return Text("{name}" if estimand.is_contrast else "the mean of {name}", name=estimand.name)
+from bayesreport import Block, Column, Figure, Table, Text, Value, say, sentences
+from bayesreport_normal_missing_data.beliefs import Belief
+from bayesreport_normal_missing_data.report import figures
+from bayesreport_normal_missing_data.report.wording import Wording
+from bayesreport_normal_missing_data.study import Study
+from bayesreport_normal_missing_data.subjects import Subject
 
 
-def findings(study: Study) -> Iterator[Finding]:
-    main = study.main
-    belief = study.belief(main)
-    slots = {
-        "subject": _subject(main),
-        "estimate": Value(belief.estimate, uncertainty=belief.scale),
-        "interval": Value(belief.eti, uncertainty=belief.scale),
-        "level": level(belief.level),
-    }
-    if study.patterns:
-        estimate = Text(
-            "The estimate of {subject} is {estimate} ({level} credible interval {interval}).", **slots
-        )
-    else:
-        estimate = Text(
-            "Before any data, the prior puts {subject} at {estimate} ({level} interval {interval}).", **slots
-        )
-    sign = Text("The chance that it is above zero is {p:chance}.", p=belief.prob_positive)
-    parts = estimate, sign if main.is_contrast else None, _narrowing(study, main), _proviso(study, main)
-    yield Finding("{all}", all=sentences(*parts))
+def cells(study: Study, subject: Subject, belief: Belief | None = None) -> list[Any]:
+    """The estimate, its sd on the model's scale, and its interval. A rate gets neither of the last two."""
+    words, belief = Wording(study), belief or study.belief(subject)
+    estimate = words.value(subject, words.estimate(subject, belief), belief)
+    if subject.estimand.weights[study.two_valued].any():
+        return [estimate, None, None]
+    return [
+        estimate,
+        Value(belief.sd, uncertainty=belief.scale) if belief.sd else None,
+        words.value(subject, belief.eti, belief),
+    ]
 
 
-def _narrowing(study: Study, estimand: Estimand) -> Text | None:
-    alone = study.complete_case_belief(estimand)
-    if not (study.patterns and study.has_partial_rows and alone):
-        return None
-    (low, high), (wide_low, wide_high) = study.belief(estimand).eti, alone.eti
-    if high - low >= 0.9 * (wide_high - wide_low):
-        return None
-    return Text(
-        "Using the rows with gaps makes the interval {share} narrower than from the {complete} alone.",
-        share=Value(1 - (high - low) / (wide_high - wide_low), "percent", 0.1),
-        complete=complete_rows(study.patterns.complete),
-    )
+def columns(study: Study) -> list[Column]:
+    interval = say("{level} interval", level=Wording(study).level)
+    return [Column(say("Estimate")), Column(say("SD")), Column(interval)]
 
 
-def _proviso(study: Study, estimand: Estimand) -> Text | None:
-    if not (study.patterns and study.patterns.share_missing @ abs(estimand.weights)):
-        return None
-    if study.shifts[estimand.weights != 0].any():
-        return Text(
-            "This allows for the stated shift of the missing values from what the observed ones predict."
-        )
-    return Text("This assumes that the missing values are as the observed ones predict.")
+def log_note(subjects: Sequence[Subject]) -> Text | None:
+    if any(subject.logged for subject in subjects):
+        return Text("Logged variables have geometric means and ratios, with the SD of the logarithm.")
+    return None
 
 
 def section(study: Study) -> Iterator[Block]:
-    variables = [study.variable(name) for name in study.names]
-    beliefs = [study.belief(variable) for variable in variables]
-    compared = bool(study.has_partial_rows and study.complete_case)
-    yield Heading("The estimates")
-    lead = Text(
-        "@tbl-means gives the estimates, and @fig-belief shows the belief about {subject}.",
-        subject=_subject(study.main),
-    )
-    yield sentences(lead, _comparison(study), _shifted(study), _heavy_tails(study, beliefs))
-    yield _means(study, variables, beliefs, compared)
-    yield _belief_figure(study, compared)
-    if compared:
-        yield _intervals_figure(study, variables)
+    is_main = study.main.kind in ("mean", "contrast")
+    parts: list[tuple[Text, Block]] = [belief_figure(study)] if is_main else []
     if study.keys.contrasts:
-        yield Text("@tbl-contrasts gives each contrast: a weighted sum of the means.")
-        yield _contrasts(study)
+        parts.append((Text("@tbl-contrasts gives the contrasts."), _contrasts(study)))
+    # Beside groups or a line, the overall means are a side issue, which the values still give.
+    if is_main or not (study.subjects.groups or study.keys.regression):
+        parts.append((Text("@tbl-means gives every mean."), _means(study)))
+    yield from introduced(parts, *_shifted(study), _heavy_tails(study))
 
 
-def _comparison(study: Study) -> Text | None:
-    if not (study.patterns and study.has_partial_rows):
-        return None
-    if not study.patterns.complete:
-        return Text("No row is complete, so there is no answer from complete rows to set beside them.")
-    if not study.complete_case:
-        return Text("The chains for the complete rows alone did not converge, so that answer is not given.")
-    return Text(
-        "Beside them stands the answer from the {complete} alone, under the same priors; @fig-intervals "
-        "compares the two. Precision is one over the variance, so a gain of 100% is worth twice the rows.",
-        complete=complete_rows(study.patterns.complete),
-    )
+def introduced(parts: Sequence[tuple[Text, Block]], *notes: Text | None) -> Iterator[Block]:
+    """One paragraph of the sentences that point to some blocks, and then the blocks."""
+    if parts or any(notes):
+        yield sentences(*(pointer for pointer, _ in parts), *notes)
+    yield from (block for _, block in parts)
 
 
-def _shifted(study: Study) -> Text | None:
-    moves = [
-        Text(
-            "The missing values of {name} are taken to differ by {shift} from what the observed values "
-            "predict, which moves its mean by {move}.",
-            name=name,
-            shift=study.keys.shift[name],
-            move=move,
-        )
-        for name, move in zip(study.names, study.shifts.tolist(), strict=True)
-        if study.keys.shift.get(name)
-    ]
-    return sentences(*moves) if moves else None
+def _is_compared(study: Study) -> bool:
+    return bool(study.has_partial_rows and study.complete_case and not study.subjects.groups)
 
 
-def _heavy_tails(study: Study, beliefs: list[Belief]) -> Text | None:
-    alone = [study.complete_case_belief(study.variable(name)) for name in study.names]
-    names = [
-        name
-        for name, *both in zip(study.names, beliefs, alone, strict=True)
-        if any(belief and belief.sd is None for belief in both)
-    ]
-    if not names:
-        return None
-    return Text(
-        "With so few complete rows the posterior for {names} has very heavy tails. An sd that may not "
-        "exist is left out, and where the mean may not exist the estimate is the median. The intervals "
-        "hold all the same.",
-        names=listed(names),
-    )
-
-
-def _cells(belief: Belief) -> tuple[Value, Value | None, Value]:
-    shown = partial(Value, uncertainty=belief.scale)
-    return shown(belief.estimate), shown(belief.sd) if belief.sd else None, shown(belief.eti)
-
-
-def _means(study: Study, variables: list[Estimand], beliefs: list[Belief], compared: bool) -> Table:
-    interval = f"{level(study.keys.level)} interval"
-    columns = [Column("Variable", "text"), Column("Estimate"), Column("SD"), Column(interval)]
-    rows = []
-    for variable, belief in zip(variables, beliefs, strict=True):
-        row: list[object] = [variable.name, *_cells(belief)]
-        if compared and (alone := study.complete_case_belief(variable)):
-            row += [_cells(alone)[0], _cells(alone)[2], study.precision_gain(variable)]
-        rows.append(row)
-    if compared:
-        columns += [
-            Column("Complete rows alone"),
-            Column(f"Their {interval}"),
-            Column("Precision gained", "percent", 0.1),
+def _means(study: Study) -> Table:
+    words, means = Wording(study), study.subjects.means
+    headings = [Column(say("Variable"), "text"), *columns(study)]
+    rows = [[words.heading(subject.name), *cells(study, subject)] for subject in means]
+    caption = Text("The mean of each variable.") if study.patterns else Text("The prior of each mean.")
+    alone = None
+    if study.patterns and _is_compared(study):
+        headings += [
+            Column(say("Complete rows alone")),
+            Column(say("Their interval")),
+            Column(say("Precision gained"), "percent", 0.1),
         ]
-    return Table(
-        "means", "The posterior of each mean." if study.patterns else "The prior of each mean.", columns, rows
+        for row, subject in zip(rows, means, strict=True):
+            row += [
+                *cells(study, subject, study.complete_case_belief(subject))[::2],
+                study.precision_gain(subject),
+            ]
+        alone = Text(
+            "Beside it, the answer without any row that has a gap. A gain of 100% is worth twice the rows."
+        )
+    keep = [
+        study.names.index(subject.name)
+        for subject in study.focus[:1] + study.claimed
+        if subject.kind == "mean"
+    ]
+    return Table("means", sentences(caption, alone, log_note(means)), headings, rows, keep=keep)
+
+
+def _shifted(study: Study) -> Iterator[Text]:
+    words, groups = Wording(study), study.subjects.groups
+    if not study.patterns:
+        return
+    moves = study.gap_shifts * study.patterns.share_missing
+    for name, given in study.keys.shift.items():
+        index = study.names.index(name)
+        if not isinstance(given, dict) and given:
+            yield Text(
+                "The missing values of {name} are taken to differ by {shift} from their prediction, which "
+                "moves its mean by {move}.",
+                name=words.scaled(name),
+                shift=given,
+                move=study.subjects.overall @ moves[:, index],
+            )
+        elif given:
+            for group in moves[:, index].nonzero()[0]:
+                yield Text(
+                    "In {group}, the missing values of {name} are taken to differ by {shift} from their "
+                    "prediction, which moves its mean by {move}.",
+                    group=groups[group],
+                    name=words.scaled(name),
+                    shift=study.gap_shifts[group, index],
+                    move=moves[group, index],
+                )
+
+
+def _heavy_tails(study: Study) -> Text | None:
+    if not (study.unknown and study.unknown.model.tails.min() <= 2 and not study.prior):
+        return None
+    return Text(
+        "With so few complete rows the posterior has very heavy tails. An SD that may not exist is left out, "
+        "and where a mean may not exist the estimate is the median. The intervals hold all the same."
     )
 
 
 def _contrasts(study: Study) -> Table:
-    rows = []
-    for name, weights in study.keys.contrasts.items():
-        belief = study.belief(study.contrast(name))
-        rows.append([name, _formula(weights), *_cells(belief), belief.prob_positive])
-    columns = [
-        Column("Contrast", "text"),
-        Column("Definition", "text"),
-        Column("Estimate"),
-        Column("SD"),
-        Column(f"{level(study.keys.level)} interval"),
-        Column("P(above 0)", "probability"),
+    words, rows = Wording(study), []
+    subjects = [study.subjects.contrast(name) for name in study.keys.contrasts]
+    for subject in subjects:
+        name, formula = (
+            words.with_unit(subject.name, words.unit(subject)),
+            _formula(words, study.keys.contrasts[subject.name]),
+        )
+        rows.append([name, formula, *cells(study, subject), study.belief(subject).prob_positive])
+    headings = [
+        Column(say("Contrast"), "text"),
+        Column(say("Definition"), "text"),
+        *columns(study),
+        Column(say("Chance it is positive"), "chance"),
+    ]
+    keep = [
+        index
+        for index, subject in enumerate(subjects)
+        if subject.name in {each.name for each in study.claimed}
     ]
     return Table(
-        "contrasts", "The contrasts, each with the probability that it is above zero.", columns, rows
+        "contrasts",
+        sentences(Text("Weighted sums of the means."), log_note(subjects)),
+        headings,
+        rows,
+        keep=keep,
     )
 
 
-def _formula(weights: Mapping[str, float]) -> str:
-    terms = [
-        f"{'−' if weight < 0 else '+'} {name if abs(weight) == 1 else f'{abs(weight):.4g} × {name}'}"
-        for name, weight in weights.items()
-        if weight
-    ]
+def _formula(words: Wording, weights: Mapping[str, float]) -> str:
+    terms = []
+    for name, weight in weights.items():
+        size = "" if abs(weight) == 1 else f"{Value(abs(weight))} × "
+        terms += [f"{'−' if weight < 0 else '+'} {size}{words.scaled(name)}"] * bool(weight)
     return " ".join(terms).removeprefix("+ ")
 
 
-def _belief_figure(study: Study, compared: bool) -> Figure:
-    main = study.main
-    belief = study.belief(main)
-    caption = sentences(
-        Text(
-            "Belief about {subject}. The shaded part holds {level} of it.",
-            subject=_subject(main),
-            level=level(belief.level),
-        ),
-        Text("The prior is drawn with the same shift as the posterior.")
-        if study.prior and belief.shift
-        else None,
-    )
+def belief_figure(study: Study) -> tuple[Text, Figure]:
+    words, main = Wording(study), study.main
+    belief, label = study.belief(main), words.label(main)
+    pointer = Text("@fig-belief shows what is known of the {label}.", label=label)
+    caption = Text("How plausible each value is. The shaded part is the {level} interval.", level=words.level)
     alt = Text(
-        "A density curve of {subject}, centred near {centre}.",
-        subject=_subject(main),
-        centre=Value(belief.estimate, uncertainty=belief.scale),
+        "A curve with its peak near {centre}.", centre=words.amount(main, words.estimate(main, belief))
     )
-    return Figure("belief", caption, alt, partial(figures.belief, study, compared), height=2.2)
-
-
-def _intervals_figure(study: Study, variables: list[Estimand]) -> Figure:
-    assert study.patterns
-    by_gaps = study.patterns.seen.argsort(kind="stable")[: figures.VARIABLES_SHOWN]
-    shown = [variables[index] for index in sorted(by_gaps)]
-    caption = sentences(
-        Text(
-            "{level} intervals from all rows and from the complete rows alone.", level=level(study.keys.level)
-        ),
-        counted(len(shown), many="The {n} variables with the most gaps are shown.")
-        if len(shown) < len(variables)
-        else None,
-    )
-    alt = "Two horizontal intervals for each variable, on a common scale."
-    return Figure(
-        "intervals", caption, alt, partial(figures.intervals, study, shown), height=1.0 + 0.3 * len(shown)
-    )
+    compared = _is_compared(study) and main.kind in ("mean", "contrast")
+    return pointer, Figure("belief", caption, alt, partial(figures.belief, study, compared), height=2.0)

@@ -5,54 +5,130 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from bayesreport import Block, Column, Figure, Finding, Formula, Heading, Table, Text, Value, sentences
-
-from ..maths.recovery import Recovery
-from ..plans import RecoveryPlan, whole
-from . import plan_figures
-from .phrases import complete_rows, counted, level, listed, means_of, others, share_of_draws
+from bayesreport import (
+    Answer,
+    Block,
+    Claim,
+    Column,
+    Figure,
+    Finding,
+    Heading,
+    Observation,
+    Plural,
+    Table,
+    Text,
+    Value,
+    say,
+    sentences,
+)
+from bayesreport.kit.wording import joined
+from bayesreport_normal_missing_data.maths.recovery import Recovery
+from bayesreport_normal_missing_data.plans import RecoveryPlan, whole
+from bayesreport_normal_missing_data.report import plan_figures
+from bayesreport_normal_missing_data.report.wording import Wording, share_of_draws
 
 
 def _slots(plan: RecoveryPlan) -> dict[str, Any]:
-    lost = plan.planned - plan.complete
+    words = Wording(plan.study)
     return {
-        "targets": listed(plan.keys.targets),
-        "means": means_of(plan.keys.targets),
-        "auxiliaries": others(plan.auxiliaries) if plan.auxiliaries else None,
-        "planned": counted(plan.planned),
-        "lost": Value(lost, "count"),
-        "kept": complete_rows(plan.complete),
-        "needed": complete_rows(plan.answer.complete_needed),
-        "more": Value(plan.answer.complete_needed - plan.complete, "count"),
+        "targets": words.names(plan.keys.targets),
+        "auxiliaries": words.names(plan.auxiliaries) if plan.auxiliaries else None,
+        "planned": words.rows(plan.planned),
+        "extra": words.rows((plan.required or 0) - plan.planned),
+        "again": words.rows(plan.answer.complete_needed - plan.complete),
+        "level": words.level,
     }
 
 
-def finding(plan: RecoveryPlan) -> Finding:
-    slots, required = _slots(plan), plan.required
+def _restored(plan: RecoveryPlan) -> dict[str, int]:
+    """Where the targets cannot all be restored together: the extra rows for each that can be by itself."""
+    each = {} if plan.required or not plan.auxiliaries else plan.required_each
+    return {name: rows - plan.planned for name, rows in each.items() if rows}
+
+
+def _possibility(plan: RecoveryPlan) -> Text:
+    slots = _slots(plan)
     if plan.complete == plan.planned:
-        return Finding("No planned measurement of {targets} was lost, so no extra rows are needed.", **slots)
-    if required:
-        answer = Text(
-            "The loss of {targets} from {lost} of the {planned} planned can be made up by {extra} of "
-            "{auxiliaries} alone, for {required:count} rows in all.",
-            extra=counted(required - plan.planned, "1 extra row", "{n} extra rows"),
-            required=required,
+        return Text("No planned measurement of {targets} was lost.", **slots)
+    if not plan.auxiliaries:
+        return Text("Nothing else was measured that could make up for the loss of {targets}.", **slots)
+    if plan.required:
+        return Text("More readings of {auxiliaries} can make up for the loss of {targets}.", **slots)
+    if len(_restored(plan)) == len(plan.targets):
+        return Text(
+            "More readings of {auxiliaries} can restore each mean, but not every combination of {targets}.",
             **slots,
         )
-    elif plan.auxiliaries:
-        answer = Text(
-            "No number of extra rows of {auxiliaries} alone can make up for the loss of {targets} from "
-            "{lost} of the {planned} planned. That would take at least {needed}, {more} more than were "
-            "kept.",
+    return Text("More readings of {auxiliaries} cannot make up for the loss of {targets}.", **slots)
+
+
+def conclusion(plan: RecoveryPlan, claim: Claim, holds: bool) -> Text | None:
+    if claim.path == "recovery.feasible":
+        return _possibility(plan)
+    if claim.path not in ("recovery.extra", "recovery.required") or claim.operator[0] != "<":
+        return None
+    if not plan.required or plan.complete == plan.planned:
+        return _possibility(plan)
+    return Text(
+        "The loss can be made up within the limit."
+        if holds
+        else "Making up for the loss takes more than the limit."
+    )
+
+
+def findings(plan: RecoveryPlan, leads: bool, brief: bool) -> Iterator[Finding]:
+    slots, lost, words = _slots(plan), plan.planned - plan.complete, Wording(plan.study)
+    claimed = {claim.path for claim in plan.study.context.claims}
+    if lost and not brief:
+        template = Plural(
+            "Of {planned} planned, {lost:count} has no {targets}.",
+            "Of {planned} planned, {lost:count} have no {targets}.",
+            lost,
+        )
+        yield Observation(template, lost=lost, **slots)
+    if leads:
+        yield Answer(_possibility(plan))
+    elif not (
+        claimed & {"recovery.feasible", "recovery.extra", "recovery.required"} or (lost and plan.required)
+    ):
+        yield Finding(_possibility(plan))
+    if not (lost and plan.auxiliaries):
+        return
+    if plan.required and "recovery.extra" in claimed:
+        yield Finding(
+            "They need only {auxiliaries}, and bring the total to {total:count}.",
+            total=plan.required,
             **slots,
+        )
+    elif plan.required:
+        yield Finding(
+            "Measuring {auxiliaries} alone on a further {extra} would restore the planned precision.", **slots
         )
     else:
-        return Finding(
-            "Nothing but new complete rows can make up for the loss of {targets}: no other variable was "
-            "measured.",
-            **slots,
-        )
-    return Finding("{all}", all=sentences(answer, _uncertainty(plan)))
+        if restored := _restored(plan):
+            each = joined(
+                say("{rows} for {name}", rows=words.rows(rows), name=words.name(name))
+                for name, rows in restored.items()
+            )
+            yield Finding("Taking each mean by itself, the extra readings needed are: {each}.", each=each)
+        if not brief:
+            yield Finding(_remedy(plan))
+    if not brief and "recovery.prob_feasible" not in claimed and (doubt := _uncertainty(plan)):
+        yield Finding(doubt)
+
+
+def _remedy(plan: RecoveryPlan) -> Text:
+    """The fewest to measure again can still need a great many readings."""
+    needed = plan.answer.complete_needed
+    readings = int(Recovery(plan.design, plan.planned, needed).required) - plan.planned
+    if not readings:
+        return Text("Full recovery takes measuring {targets} again wherever it was lost.", **_slots(plan))
+    return Text(
+        "Full recovery takes measuring {targets} again on at least {again}, and then {auxiliaries} on a "
+        "further {readings}.",
+        readings=Wording(plan.study).rows(readings),
+        **_slots(plan),
+    )
 
 
 def _uncertainty(plan: RecoveryPlan) -> Text | None:
@@ -61,136 +137,98 @@ def _uncertainty(plan: RecoveryPlan) -> Text | None:
         return None
     required = plan.uncertain_required
     low, high = map(whole, required.interval(study.keys.level))
+    chance = share_of_draws(required.share_below(math.inf), study.keys.draws, study.keys.level)
+    own = Text(
+        "As the correlations are uncertain, the chance that some number suffices is {chance}.", chance=chance
+    )
     if not (low and plan.required):
-        wording = "The correlations are uncertain: the chance that some number suffices is {chance}."
-    elif not high:
-        wording = (
-            "The correlations are uncertain: the chance that some number suffices is {chance}, and the "
-            "{level} interval for the extra rows starts at {low:count} and has no end."
+        return own
+    level = Wording(study).level
+    if not high:
+        return sentences(
+            own,
+            Text(
+                "The {level} interval for the extra readings starts at {low:count} and has no end.",
+                level=level,
+                low=low - plan.planned,
+            ),
         )
-    else:
-        wording = (
-            "The correlations are uncertain: the chance that some number suffices is {chance}, and the "
-            "{level} interval for the extra rows is {low:count} to {high:count}."
-        )
-    return Text(
-        wording,
-        chance=share_of_draws(required.share_below(math.inf), study.keys.draws),
-        level=level(study.keys.level),
-        low=low and low - plan.planned,
-        high=high and high - plan.planned,
+    return sentences(
+        own,
+        Text(
+            "The {level} interval for the extra readings is {low:count} to {high:count}.",
+            level=level,
+            low=low - plan.planned,
+            high=high - plan.planned,
+        ),
     )
 
 
 def section(plan: RecoveryPlan) -> Iterator[Block]:
-    slots = _slots(plan)
-    yield Heading("Making up for lost measurements")
-    if plan.complete == plan.planned:
-        yield Text("Every planned row has {targets}, so the planned precision is met as it stands.", **slots)
+    if plan.complete == plan.planned or not plan.auxiliaries:
         return
-    if not plan.auxiliaries:
-        yield Text(
-            "Every variable is a target, so there is no auxiliary one to stand in for {targets}.", **slots
-        )
-        return
-    yield Text(
-        "The study planned {planned} and lost {targets} from {lost}, which leaves {kept}. Further rows of "
-        "{auxiliaries} alone can sharpen {means} through their correlation. The question is how many "
-        "such rows restore the precision that was planned.",
-        **slots,
+    slots, study = _slots(plan), plan.study
+    yield Heading(say("Making up for lost measurements"))
+    lead = Text(
+        "Readings of {auxiliaries} sharpen what is known of {targets} through their correlation.", **slots
     )
-    yield from _condition(plan)
     several = Text(
-        "With several targets, the precision must be restored for every combination of them, so the "
-        "weakest one decides."
+        "The precision must be restored for every combination of the targets, so the weakest decides."
     )
-    estimated = Text(
-        "These numbers, the figure and the table take the covariance to be that of @tbl-covariance."
+    rho, condition = float(plan.design.canonical_correlations[0]), None
+    if not study.prior:
+        condition = Text(
+            "Recovery needs the share lost, here {share:percent}, to be below the squared "
+            "correlation, here {bound:percent}.",
+            share=1 - plan.complete / plan.planned,
+            bound=round(rho**2, 15),
+        )
+    even = Text(
+        "It breaks even at {a0} rows in all (@eq-break-even).",
+        a0=Value(float(plan.answer.a0), uncertainty=0.2),
     )
+    outcome = [even] if plan.required else list(_obstacle(plan))
     yield sentences(
+        lead,
         several if len(plan.targets) > 1 else None,
-        _answer(plan) if plan.required else _obstacle(plan),
-        Text(
-            "@fig-recovery follows the precision as rows are added, and @tbl-recovery shows what more "
-            "complete rows would change."
-        ),
-        estimated if plan.study.known is None else None,
+        condition,
+        *outcome,
         _uncertainty(plan),
+        Text("@fig-recovery follows the precision, and @tbl-recovery weighs up measuring some again."),
     )
-    caption = Text(
-        "The precision of {means}, as a share of the planned one, against the number of extra auxiliary "
-        "rows.",
-        **slots,
-    )
-    if plan.required:
-        alt = "A rising curve crosses the planned precision and levels off above it."
+    if len(plan.targets) > 1:
+        caption = Text(
+            "The precision of the weakest combination of {targets} as readings are added.", **slots
+        )
     else:
-        alt = "A curve levels off without passing the planned precision."
-    yield Figure("recovery", caption, alt, partial(plan_figures.recovery, plan))
+        caption = Text("The precision of the mean of {targets} as readings are added.", **slots)
+    alt = Text(
+        "A rising curve crosses the planned precision."
+        if plan.required
+        else "A curve levels off without passing the planned precision."
+    )
+    yield Figure("recovery", caption, alt, partial(plan_figures.recovery, plan), height=2.0)
     yield _trade_off(plan)
 
 
-def _condition(plan: RecoveryPlan) -> Iterator[Block]:
-    if plan.study.prior:
-        yield Text(
-            "Let n be the rows planned, r those kept, K the inverse of the covariance Σ and Λ the prior "
-            "precision, with block 1 for the auxiliary variables and block 2 for the targets. Write A = "
-            "rK₁₂ + Λ₁₂ and C = rK₁₁ + Λ₁₁, and let B be rK₂₂ + Λ₂₂ less the planned precision. Recovery "
-            "is possible when B is positive definite, and @eq-break-even then gives the break-even number "
-            "of rows, a₀, as a largest eigenvalue."
-        )
-        latex = r"a_0 = r + \lambda_{\max}\left(\Sigma_{11}\,(A B^{-1} A^{T} - C)\right)"
-    else:
-        rho = Value(float(plan.design.canonical_correlations[0]), "rate")
-        if len(plan.study.names) == 2:
-            kind = "the size of the correlation between the two variables"
-        elif len(plan.targets) == 1:
-            kind = "the multiple correlation of the target with the auxiliary variables"
-        else:
-            kind = "the weakest canonical correlation of the targets with the auxiliary variables"
-        yield Text(
-            "Let n be the rows planned, r those kept, and ρ {kind}, which is {rho}. Recovery is possible "
-            "when the share of rows lost, here {share:percent}, is below ρ², here {bound:percent}. "
-            "@eq-break-even then gives the break-even number of rows, a₀.",
-            rho=rho,
-            kind=Text(kind),
-            share=(plan.planned - plan.complete) / plan.planned,
-            bound=round(rho.raw**2, 15),
-        )
-        latex = r"a_0 = \frac{\rho^2}{1/n - (1 - \rho^2)/r}"
-    yield Formula(latex, "break-even")
-
-
-def _answer(plan: RecoveryPlan) -> Text:
-    assert plan.required
-    return Text(
-        "Here a₀ = {a0}, so {required:count} rows suffice: {extra:count} more than planned.",
-        a0=Value(float(plan.answer.a0), uncertainty=0.2),
-        required=plan.required,
-        extra=plan.required - plan.planned,
-    )
-
-
-def _obstacle(plan: RecoveryPlan) -> Text:
+def _obstacle(plan: RecoveryPlan) -> Iterator[Text]:
     share = plan.answer.share_recoverable
     if len(plan.targets) > len(plan.auxiliaries):
-        cause = (
-            "Here it is impossible: there are more targets than auxiliary variables, so some combination "
-            "of the targets gains nothing."
+        yield Text(
+            "With more targets than auxiliary variables, some combination of the targets gains nothing."
+        )
+    elif share > 1 - 1e-6:
+        yield Text("Extra readings come ever closer to the planned precision, but never reach it.")
+    elif len(plan.targets) > 1:
+        yield Text(
+            "For the weakest combination, even endless readings would win back only {share:percent} "
+            "of the lost precision.",
+            share=share,
         )
     else:
-        cause = (
-            "Here it is impossible: the auxiliary variables say too little about the target for a loss "
-            "this large."
+        yield Text(
+            "Even endless readings would win back only {share:percent} of the lost precision.", share=share
         )
-    if share > 1 - 1e-6:
-        reach = "Extra rows come ever closer to the planned precision, but never reach it."
-    elif share:
-        reach = "Even endless extra rows would win back only {share:percent} of the precision that was lost."
-    else:
-        reach = "Even endless extra rows would win back none of the precision that was lost."
-    remedy = Text("Recovery becomes possible with {needed}.", **_slots(plan))
-    return sentences(Text(cause), Text(reach, share=share), remedy)
 
 
 def _trade_off(plan: RecoveryPlan) -> Table:
@@ -199,10 +237,10 @@ def _trade_off(plan: RecoveryPlan) -> Table:
     rows = []
     for complete in counts:
         required = whole(Recovery(plan.design, plan.planned, complete).required)
-        rows.append([complete, complete - plan.complete, required and required - plan.planned, required])
-    headings = "Complete rows", "Targets measured again", "Extra auxiliary rows", "Rows in all"
+        rows.append([complete - plan.complete, complete, required and required - plan.planned, required])
+    headings = say("Measured again"), say("Complete rows"), say("Extra readings"), say("Rows in all")
     caption = sentences(
-        Text("Ways to restore the planned precision, if some of the lost targets can be measured again."),
+        Text("Ways to restore the planned precision, if some of the lost values can be measured again."),
         None if plan.required else Text("A dash means that no number suffices."),
     )
     return Table("recovery", caption, [Column(heading, "count") for heading in headings], rows)

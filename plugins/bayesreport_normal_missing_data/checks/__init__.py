@@ -1,0 +1,34 @@
+"""The checks of the model's assumptions, each with the repairs under which a claim is judged again."""
+
+from bayesreport import Check, message
+from bayesreport_normal_missing_data.checks import claims, rows, stated
+from bayesreport_normal_missing_data.checks.examination import Examination
+from bayesreport_normal_missing_data.plans import Work
+
+TITLES = {
+    "two_values": message("Measured on a scale"),
+    "outliers": message("No outliers"),
+    "shape": message("No strong skew"),
+    "homogeneity": message("Independent rows"),
+    "extrapolation": message("Gaps within range"),
+    "linearity": message("A straight line"),
+    "stated_covariance": message("The stated spread fits"),
+    "shared_covariance": message("Groups share their spread"),
+    "prior_conflict": message("Prior and data agree"),
+    "covariance_prior": message("The prior on the spread fits"),
+    "data_support": message("The data support the claim"),
+    "many_groups": message("One of many groups"),
+    "single_peak": message("One best fit"),
+    "recovery_chance": message("Recovery is likely enough"),
+    "pilot_size": message("Enough rows to plan on"),
+    "simulation_error": message("Simulation error"),
+}
+
+
+def all_checks(work: Work) -> list[Check]:
+    found: list[Check | None] = []
+    if work.study.sample:
+        examination = Examination(work)
+        found += [check(examination) for check in (*rows.CHECKS, *stated.CHECKS)]
+    found += [check(work) for check in claims.CHECKS]
+    return [check for check in found if check]

@@ -1,0 +1,220 @@
+"""Whether a claim rests on too little: the prior, a chosen group, an uncertain plan, or too few draws."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from bayesreport import Check, Claim, InputError, Repair, Text, look_up
+from bayesreport.kit.wording import percent
+from bayesreport_normal_missing_data import limits
+from bayesreport_normal_missing_data.beliefs import Belief
+from bayesreport_normal_missing_data.checks.examination import PLANS
+from bayesreport_normal_missing_data.maths.assumptions import pooled
+from bayesreport_normal_missing_data.maths.marginals import Student
+from bayesreport_normal_missing_data.plans import Work
+from bayesreport_normal_missing_data.report.page_one import findings
+from bayesreport_normal_missing_data.report.wording import Wording, share_of_draws
+from bayesreport_normal_missing_data.subjects import Subject
+from bayesreport_normal_missing_data.values import all_values, estimates, monte_carlo_error
+
+_MANY_GROUPS = 5
+_CHANCE_FIT = 0.05
+_NOISE_WIDTH = 2
+_MORE_DRAWS, _MORE_NUMBERS, _MORE_STEPS, _MORE_WORK = (4, 16, 64), 16_000_000, 64_000, 200_000_000
+
+
+def _holds(claim: Claim, values: object) -> bool:
+    return claim.holds(look_up(values, claim.path))
+
+
+def data_support(work: Work) -> Check | None:
+    study = work.study
+    held = [aim for aim in study.aims if study.prior and _holds(aim.claim, estimates(study))]
+    if not held:
+        return None
+    words, against = Wording(study), []
+    for aim in held:
+        subject = aim.place.subject
+        alone = study.data_alone(subject)
+        estimate = alone.mean + study.belief(subject).shift if alone else None
+        if estimate is None or (estimate - aim.threshold) * (1 if aim.above else -1) < 0:
+            against.append((aim, estimate))
+    if not against:
+        return Check("data_support", True, Text("The data by themselves point the same way as the claim."))
+    aim, estimate = against[0]
+    label = words.label(aim.place.subject)
+    if estimate is None:
+        detail = Text("There are no data on the {label}.", label=label)
+    else:
+        detail = Text(
+            "By themselves the data put the {label} at {value}.",
+            label=label,
+            value=words.amount(aim.place.subject, estimate),
+        )
+    paths = [aim.claim.path for aim, _ in against]
+    return Check(
+        "data_support", False, Text("The claim holds only because of the prior."), paths, detail=detail
+    )
+
+
+def many_groups(work: Work) -> Check | None:
+    study, subjects = work.study, work.study.subjects
+    rivals = subjects.compared or subjects.groups
+    aims = [
+        aim
+        for aim in study.aims
+        if aim.place.subject.group in rivals and aim.place.subject.kind != "intercept"
+    ]
+    aims = [aim for aim in aims if len(rivals) >= _MANY_GROUPS and _holds(aim.claim, estimates(study))]
+    if not aims:
+        return None
+
+    def drawn_together(subject: Subject, belief: Belief) -> Belief:
+        if subject.group not in rivals or subject.kind == "intercept":
+            return belief
+        make = subjects.of_group if subject.kind == "group" else subjects.adjusted
+        beliefs = [study.belief(make(group, subject.name)) for group in rivals]
+        centres, errors = np.array([[each.median, each.scale] for each in beliefs]).T
+        own = rivals.index(subject.group)
+        centre, sd = (each[own] for each in pooled(centres, errors))
+        scale = math.sqrt(max(belief.scale**2 - errors[own] ** 2, 0) + sd**2)
+        return replace(belief, marginal=Student(belief.marginal.median + centre - centres[own], scale, 1e6))
+
+    other, name = study.changed(allowance=drawn_together), Text("Allowing for the number of groups")
+    doubted = [aim.claim.path for aim in aims if not _holds(aim.claim, estimates(other))]
+    if not doubted:
+        return Check(
+            "many_groups", True, Text("The claim also holds when the groups are drawn towards one another.")
+        )
+    sentence = Text("Among {count:count} groups, one can stand out this much by chance.", count=len(rivals))
+    repair = Repair(name, estimates(other), lambda: findings(Work(other), name))
+    return Check(
+        "many_groups", False, sentence, doubted, [repair], cure=Text("Test that group again on new data.")
+    )
+
+
+def single_peak(work: Work) -> Check | None:
+    study = work.study
+    if not study.model or study.model.nested:
+        return None
+    if not study.model.estimate.saddle:
+        return Check(
+            "single_peak", True, Text("The estimate of the correlations is a peak of the likelihood.")
+        )
+    keys = study.keys
+    matters = study.context.claims or keys.recovery or keys.allocation or keys.regression
+    return Check(
+        "single_peak",
+        False,
+        Text("Quite different correlations fit these data equally well."),
+        (*PLANS, "regression") if matters else (),
+        cure=Text("More rows with every measurement would tell them apart."),
+        evidence=Text("EM stopped at a saddle; the estimate given is one of the peaks beside it."),
+    )
+
+
+def recovery_chance(work: Work) -> Check | None:
+    """A claim that holds at the estimated covariance must also hold in enough of its draws."""
+    study, plan = work.study, work.recovery
+    if not plan or study.known is not None:
+        return None
+    chances = {}
+    for claim in study.context.claims:
+        if claim.path in (
+            "recovery.feasible",
+            "recovery.a0",
+            "recovery.required",
+            "recovery.extra",
+        ) and _holds(claim, all_values(work)):
+            rows, counts = np.unique(plan.uncertain_required.values, return_counts=True)
+            spent = plan.planned * (claim.path == "recovery.extra")
+            drawn = [
+                bool(each < math.inf)
+                if claim.path == "recovery.feasible"
+                else each - spent
+                if each < math.inf
+                else None
+                for each in rows.tolist()
+            ]
+            chances[claim.path] = float(counts @ [claim.holds(each) for each in drawn] / counts.sum())
+    if not chances:
+        return None
+    doubted = [path for path, chance in chances.items() if chance < study.keys.level]
+    detail = Text(
+        "The chance that the claim holds for the true correlations is {chance}; it should "
+        "be at least {level}.",
+        chance=share_of_draws(min(chances.values()), study.keys.draws, study.keys.level),
+        level=percent(study.keys.level),
+    )
+    if not doubted:
+        return Check("recovery_chance", True, detail)
+    sentence = Text("The correlations are too uncertain to plan on.")
+    return Check(
+        "recovery_chance",
+        False,
+        sentence,
+        doubted,
+        detail=detail,
+        cure=Text("A larger pilot would settle it."),
+    )
+
+
+def pilot_size(work: Work) -> Check | None:
+    """Fitting q slopes to r rows explains about q/r of the residual variance by chance."""
+    study, plan = work.study, work.recovery or work.allocation
+    if (
+        not (plan and study.model)
+        or len(plan.auxiliaries) <= _CHANCE_FIT * study.model.patterns.seen[plan.targets].min()
+    ):
+        return None
+    sentence = Text("The plan may be optimistic: so small a sample tends to overstate the correlations.")
+    return Check("pilot_size", False, sentence, ())
+
+
+def _is_close(work: Work, claim: Claim) -> bool:
+    value = look_up(all_values(work), claim.path)
+    if isinstance(value, bool) or not isinstance(value, int | float) or claim.constant == "null":
+        return False
+    return abs(value - claim.threshold) < _NOISE_WIDTH * monte_carlo_error(work, claim.path)
+
+
+def simulation_error(work: Work) -> Check | None:
+    """Draw more while that is cheap. Where it does not help, the core's own check speaks."""
+    study, keys = work.study, work.study.keys
+    if study.known is not None or not (
+        close := [claim for claim in study.context.claims if _is_close(work, claim)]
+    ):
+        return None
+    most = min(limits.DRAWS, _MORE_NUMBERS // len(keys.names) ** 2)
+    if study.model and study.draws and (chains := study.draws.sampling):
+        most = min(most, min(_MORE_STEPS, _MORE_WORK // (study.model.work + 1)) // chains.thinning)
+    for draws in (keys.draws * factor for factor in _MORE_DRAWS if keys.draws * factor <= most):
+        other = Work(study.changed(draws=draws))
+        try:
+            if any(_is_close(other, claim) for claim in close):
+                continue
+        except InputError:
+            return None
+        turned = [
+            claim.path
+            for claim in close
+            if _holds(claim, all_values(work)) != _holds(claim, all_values(other))
+        ]
+        if not turned:
+            sentence = Text(
+                "The result is close to the rule, and {draws:count} draws give the same verdict.", draws=draws
+            )
+            return Check("simulation_error", True, sentence)
+        return Check(
+            "simulation_error",
+            False,
+            Text("The result is so close to the rule that simulation error decides it."),
+            turned,
+            [Repair(Text("With {draws:count} draws", draws=draws), all_values(other))],
+            cure=Text("Asking for that many draws settles it."),
+        )
+    return None
+
+
+CHECKS = data_support, many_groups, single_peak, recovery_chance, pilot_size, simulation_error
