@@ -120,6 +120,6 @@ def _remarks(judged: JudgedCheck, judgement: Judgement) -> Iterator[Text]:
             yield check.sentence
         elif check.cure:
             yield check.cure
-    elif judged.effect != "passed" and not judgement.having("withholds"):
+    elif judged.effect != "passed" and not (judgement.having("withholds") or check.is_for_borrowers):
         same = Text("Allowing for that does not change the verdict.") if judged.borne else None
         yield sentences(check.sentence, same or check.detail)

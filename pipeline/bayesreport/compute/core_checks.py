@@ -33,7 +33,7 @@ def _inputs(run: AnalysisRun, earlier: Mapping[str, Judgement]) -> Iterator[Chec
     doubted = dict.fromkeys(
         look_up.source
         for look_up in run.entry.look_ups
-        if earlier[look_up.source].doubts(look_up.path, "withholds", "replaces")
+        if earlier[look_up.source].doubts(look_up.path, "withholds", "replaces", "caution")
     )
     if not doubted:
         yield Check("inputs", True, Text("No failed check bears on what it takes from other analyses."))

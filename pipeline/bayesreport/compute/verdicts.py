@@ -133,7 +133,7 @@ def _judge_check(run: AnalysisRun, check: Check) -> JudgedCheck:
     ]
     doubted = [claim for claim in borne if not is_settled(claim)]
     judged = JudgedCheck(check, title, "caution", None, borne, doubted, retrials)
-    if judged.doubted or (check.bears_on and not run.claims):
+    if judged.doubted or (check.bears_on and not run.claims and not check.is_for_borrowers):
         return replace(judged, effect="withholds")
     if judged.better and check.bears_on:
         return replace(judged, effect="replaces")

@@ -47,3 +47,8 @@ class Check:
     cure: Text | None = None
     evidence: Text | None = None
     figure: str | None = None
+
+    @property
+    def is_for_borrowers(self) -> bool:
+        """One that bears on `as_prior` alone reaches only the page one of an analysis that looks that up."""
+        return tuple(self.bears_on) == ("as_prior",)
