@@ -1,0 +1,225 @@
+"""The section of the report, and its entry in the appendix."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from pathlib import PurePath
+
+import numpy as np
+
+from bayesreport import (
+    Block,
+    Column,
+    Figure,
+    Formula,
+    Methods,
+    Table,
+    Text,
+    Topic,
+    Value,
+    Verbatim,
+    look_up,
+    say,
+    sentences,
+)
+from bayesreport.kit import plots
+from bayesreport.kit.wording import capitalised
+from bayesreport_conjugate_gamma.checks import homogeneity
+from bayesreport_conjugate_gamma.keys import GroupedTable
+from bayesreport_conjugate_gamma.words import Wording
+
+_FORMULAS = [
+    Formula(
+        r"y \sim \mathrm{Poisson}(\lambda t), \quad \lambda \sim \mathrm{Gamma}(a, b), \quad "
+        r"\lambda \mid y \sim \mathrm{Gamma}(a + y,\ b + t)",
+        "update",
+    )
+]
+
+
+def blocks(words: Wording) -> Iterator[Block]:
+    study = words.study
+    yield from words.observations()
+    yield from words.findings(study)
+    yield sentences(
+        *(arm.account() for arm in study.arms if arm.account),
+        Text("@tbl-rates gives the estimates, and @fig-rate shows which rates are plausible."),
+    )
+    yield _estimates(words)
+    yield _densities(words)
+    if len(study.arm.names) > 1:
+        yield from _groups(words)
+    if (check := homogeneity(words)) and not check.passed:
+        yield Text(
+            "To estimate each part, their average and the next one, "
+            "use these lines in place of this analysis:"
+        )
+        yield Verbatim("```\n{lines}\n```", lines=_pooling_lines(words))
+    priors = [
+        Text("The prior of the {rate} is Gamma({a}, {b}).", rate=rate, a=arm.prior.shape, b=arm.prior.rate)
+        for arm, rate in zip(study.arms, (words.own_rate, words.rate_for(words.names[1])), strict=False)
+    ]
+    covered: dict[Topic, object] = {
+        "posterior": True,
+        "prior_check": study.arm.conflict_p() is not None,
+        "model_check": check,
+    }
+    yield Methods(
+        Text(
+            "The count y over an exposure t is Poisson with the rate λ, whose prior is a gamma (@eq-update)."
+        ),
+        sentences(*priors),
+        Text("Exact: a future count is negative binomial, and a ratio of two rates is a scaled F variable."),
+        covers=[topic for topic in covered if covered[topic]],
+        formulas=_FORMULAS,
+    )
+
+
+def _pooling_lines(words: Wording) -> str:
+    keys = words.study.keys
+    tables = [arm.data for arm in (keys, keys.control) if arm and isinstance(arm.data, GroupedTable)]
+    data = tables[0].model_dump(exclude_defaults=True) if tables else {"groups": "…"}
+    if tables and PurePath(tables[0].file).is_absolute():
+        data["file"] = PurePath(tables[0].file).name
+    return "\n".join(
+        [
+            "plugin: hierarchical-pooling",
+            "prior: {centre: {mean: 0, sd: 10}, spread: {half_normal: 1}}",
+            "data:",
+            *(f"  {key}: {json.dumps(value, ensure_ascii=False)}" for key, value in data.items()),
+        ]
+    )
+
+
+def _interval(words: Wording) -> Column:
+    return Column(say("{level} interval", level=words.level))
+
+
+def _estimates(words: Wording) -> Table:
+    study, values = words.study, words.study.values
+    rates = [(words.own_rate, values["posterior"])]
+    rates += [(words.rate_for(words.names[1]), values["control"]["posterior"])] if study.control else []
+    rows = [
+        [capitalised(name), words.per.value(own["mean"], own["sd"]), words.per.value(own["eti"])]
+        for name, own in rates
+    ]
+    if study.control:
+        ratio, efficacy = values["ratio"], values["efficacy"]
+        rows.append([say("Ratio of the rates"), ratio["median"], Value(ratio["eti"])])
+        if efficacy["median"] > 0:
+            rows.append(
+                [say("Efficacy, 1 − ratio"), *(Value(efficacy[key], "percent") for key in ("median", "eti"))]
+            )
+    if study.keys.predict:
+        name = capitalised(say("{events} in a further {future}", **words.terms()))
+        rows.append(
+            [name, look_up(values, "predictive.mean"), Value(look_up(values, "predictive.eti"), "count")]
+        )
+    caption = sentences(
+        Text("Rates are per {unit}, and their estimates are means.", unit=words.per.amount),
+        Text("The ratio's estimate is its median.") if study.control else None,
+    )
+    return Table(
+        "rates", caption, [Column(say("Quantity"), "text"), Column(say("Estimate")), _interval(words)], rows
+    )
+
+
+def _densities(words: Wording) -> Figure:
+    study, test = words.study, words.study.keys.test
+    labels = map(capitalised, words.names) if study.control else [say("After the data")]
+    curves = [
+        plots.Density(label, *arm.posterior.curve(words.per.scale))
+        for label, arm in zip(labels, study.arms, strict=False)
+    ]
+    if not study.arm.totals[1] and not study.control:
+        curves = [curves[0]._replace(label=say("Before the data"))]
+    elif study.arm.prior.rate and not study.control:
+        curves.append(
+            plots.Density(say("Before the data"), *study.arm.prior.curve(words.per.scale), behind=True)
+        )
+    low, high = words.per.value(study.values["posterior"]["eti"]).raw
+    draw = partial(
+        plots.densities,
+        curves=curves,
+        label=capitalised(words.per.text(words.event.many)),
+        shaded=plots.Span(low, high, str(_interval(words).heading)),
+        marks=_marks(words) if test else [],
+    )
+    alt = Text("A curve with most of its area from {low} to {high}.", low=low, high=high)
+    return Figure(
+        "rate",
+        Text("How plausible each {rate} is.", rate=words.rate),
+        alt,
+        draw,
+        leading=not _leads_with_groups(words),
+    )
+
+
+def _leads_with_groups(words: Wording) -> bool:
+    about_groups = all(claim.path.startswith("groups.") for claim in words.context.claims)
+    return len(words.study.arm.names) > 1 and about_groups and not words.study.control
+
+
+def _marks(words: Wording) -> list[plots.Mark]:
+    test = words.study.keys.test
+    return (
+        [
+            plots.Mark(
+                test.value * words.per.scale, say("Threshold, {value}", value=words.per.typed(test.value))
+            )
+        ]
+        if test
+        else []
+    )
+
+
+def _groups(words: Wording) -> Iterator[Block]:
+    test, groups = words.study.keys.test, look_up(words.study.values, "groups")
+    names = sorted(
+        (name for name in groups if groups[name]["posterior"]), key=lambda n: -groups[n]["posterior"]["mean"]
+    )
+    columns = [Column(say("Group"), "text"), Column(capitalised(words.event.many), "count")]
+    columns += [Column(capitalised(words.unit.many)), Column(say("Estimate")), _interval(words)]
+    columns += (
+        [Column(say("Chance above {value}", value=words.per.typed(test.value)), "chance")] if test else []
+    )
+    rows, points = [], []
+    for name in names:
+        data, own = groups[name]["data"], groups[name]["posterior"]
+        row = [
+            name,
+            data["events"],
+            data["exposure"],
+            words.per.value(own["mean"], own["sd"]),
+            words.per.value(own["eti"]),
+        ]
+        rows.append([*row, groups[name]["test"]["prob_above"]] if test else row)
+        points.append([own["mean"], *own["eti"]])
+    claimed = [
+        at
+        for at, name in enumerate(names)
+        if any(c.path.startswith(f"groups.{name}.") for c in words.context.claims)
+    ]
+    yield Text("In @tbl-groups and @fig-groups, each group is judged on its own data, under the same prior.")
+    yield Table(
+        "groups", Text("The groups, from the highest rate to the lowest."), columns, rows, keep=claimed
+    )
+    draw = partial(
+        plots.intervals,
+        names=names,
+        series=[plots.Estimates("", *np.transpose(points) * words.per.scale)],
+        label=capitalised(words.per.text(words.event.many)),
+        marks=_marks(words),
+        keep=[names[at] for at in claimed],
+    )
+    caption = Text("Each group's estimate and {level} interval.", level=words.level)
+    alt = Text("Intervals in order, from “{first}” down to “{last}”.", first=names[0], last=names[-1])
+    height = plots.intervals_height(len(names))
+    yield Figure(
+        "groups",
+        sentences(caption, plots.intervals_note(len(names))),
+        alt,
+        draw,
+        height,
+        leading=_leads_with_groups(words),
+    )
