@@ -1,6 +1,6 @@
 """The keys of a hierarchical-pooling analysis, and their limits."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -67,7 +67,16 @@ class TypedGroups(Params):
 
 
 class GroupTable(TableSource):
-    column_keys = ("by", "successes", "trials", "events", "exposure", "estimate", "se", "column")
+    column_keys: ClassVar[tuple[str, ...]] = (
+        "by",
+        "successes",
+        "trials",
+        "events",
+        "exposure",
+        "estimate",
+        "se",
+        "column",
+    )
 
     by: Name | None = Field(None, description="The column that names the groups. With none, each row is one.")
 

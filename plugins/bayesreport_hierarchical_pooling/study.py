@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesreport import Context, InputError
 from bayesreport_hierarchical_pooling.groups import Groups, read
-from bayesreport_hierarchical_pooling.keys import RATE_PRIOR_LIMITS, PoolingKeys
+from bayesreport_hierarchical_pooling.keys import GROUP_LIMIT, RATE_PRIOR_LIMITS, PoolingKeys
 from bayesreport_hierarchical_pooling.maths import marginals, stand_ins
 from bayesreport_hierarchical_pooling.maths.blend import Blend
 from bayesreport_hierarchical_pooling.maths.likelihoods import Array, Binomial, Likelihood, Poisson
@@ -37,7 +37,21 @@ class Study:
         ):
             allowed = "between 0 and 1" if isinstance(data, Binomial) else "above 0"
             raise InputError(f"must be a rate {allowed}; got {keys.test.value:g}", ("test", "value"))
-        return cls(keys, context, groups, _prior(keys, data))
+        study = cls(keys, context, groups, _prior(keys, data))
+        study._refuse_if_unbounded()
+        return study
+
+    def _refuse_if_unbounded(self) -> None:
+        """Where no group bounds its rate, the work grows with the square of the prior's reach."""
+        data, (_, sd, scale) = self.kind, self.prior
+        is_full = data.observed == data.size if isinstance(data, Binomial) else False
+        most = max(20, int(GROUP_LIMIT * (7 / (sd + 5 * scale)) ** 2))
+        if data.bend and ((data.observed == 0) | is_full).all() and len(self._distinct[0]) > most:
+            raise InputError(
+                f"is too wide where no group shows a rate: it allows {most:,} groups of different "
+                f"sizes, and there are {len(self._distinct[0]):,}. Narrow centre.sd or spread.half_normal",
+                ("prior",),
+            )
 
     @property
     def kind(self) -> Likelihood:

@@ -99,7 +99,8 @@ def _groups(study: Study, values: Values) -> Values:
     def estimated(at: int) -> Values:
         is_claimed = any(path.startswith(f"groups.{study.groups.names[at]}.") for path in claimed)
         count = 1 if is_claimed else size
-        return batch(ranks[at] - ranks[at] % count, count)[ranks[at] % count]
+        offset = int(ranks[at]) % count
+        return batch(ranks[at] - offset, count)[offset]
 
     def group(at: int) -> Values:
         own = estimated(at) if study.groups.used[at] else look_up(values, "new_group")

@@ -89,6 +89,11 @@ def test_blank_outcomes(pooled, desk):
         (("trials", [1, 1], [2, 2]), {"test": {"value": 30}}, "between 0 and 1"),
         (("trials", [1, 1, 1], [2, 2, 2]), {"leave_out": "G4"}, "no group 'G4'"),
         (("trials", [1, 1], [2, 2]), {"prior": (0, 1000, 1)}, "past the limit .* logit"),
+        (
+            ("events", [0] * 99, range(1, 100)),
+            {"prior": (0, 100, 10)},
+            "too wide .* 43 groups of different sizes",
+        ),
         (("events", [1, 1], [2, 2]), {}, "weak is for successes"),
         (("estimates", [1, 1], [2, 0]), {"prior": (0, 1, 1)}, "se"),
     ],

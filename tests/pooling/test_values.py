@@ -77,6 +77,12 @@ def test_reweighing_many_groups_is_fitting_them(pooled):
     assert reweighed["groups"]["G21"]["eti"] == reweighed["new_group"]["eti"]
 
 
+def test_no_events_over_almost_no_exposure_leave_the_prior_up_to_a_wall(pooled):
+    values = pooled("events", [0, 0], [9e-9, 7.6e-7], (0, 100, 0.1), test={"value": 1}).values
+    wall = -np.log(7.69e-7) - np.euler_gamma
+    assert values["typical"]["prob_below"] == approx(0.5 / special.ndtr(wall / 100), abs=1e-3)
+
+
 def test_a_moment_that_is_infinite_is_not_given(pooled):
     counts = "events", [10, 12, 8, 15, 9], [1] * 5
     assert pooled(*counts, (0, 5, 2)).values["new_group"]["mean"] is None

@@ -92,7 +92,9 @@ class Model:
         side = np.repeat([-1.0, 1.0], len(spreads))
         spreads, mode, width, top = (np.tile(each, 2) for each in (spreads, *peaks))
         aim = 1.15 * DEPTH
-        reach, inside = width * np.sqrt(2 * aim), np.zeros_like(width)
+        # A longer stride could land where e^η is past the range of a float.
+        stride = 100 if self.data.bend else np.inf
+        reach, inside = np.minimum(width * np.sqrt(2 * aim), stride), np.zeros_like(width)
         outside = np.full_like(width, 1.1 * self.prior.sd * np.sqrt(2 * aim))
         at = np.arange(len(side))
         for _ in range(60):
@@ -106,7 +108,9 @@ class Model:
             outside[at] = np.where(fall > aim, reach[at], outside[at])
             guess = reach[at] + np.where(fall < aim, aim - fall, fall * np.log(aim / fall)) / slope
             is_between = (guess > inside[at]) & (guess < outside[at])
-            reach[at] = np.where(is_between, guess, (inside[at] + outside[at]) / 2)
+            reach[at] = np.minimum(
+                np.where(is_between, guess, (inside[at] + outside[at]) / 2), reach[at] + stride
+            )
         return np.asarray(mode + side * reach).reshape(2, -1)
 
     def slices(self, spreads: Array, peaks: Peaks) -> list[Slice]:
