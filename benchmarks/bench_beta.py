@@ -45,6 +45,10 @@ def designs(bench: Bench) -> Iterator[Line]:
             ("the fewest trials, near 100,000", {"power": {"rate": 0.20315, "at_least": 0.8}}),
         ):
             yield _against_coin(bench, f"{work}, {name} prior", {**prior, "design": rule | size}, "1×")
+    for trials, looks in ((200, {}), (5_000, {}), (200, {"looks": [50, 100, 150], "futility": 0.05})):
+        design = {"above": 0, "probability": 0.975, "trials": trials, "control_trials": trials, **looks}
+        work = f"a design of {trials:,} trials an arm{', with looks' if looks else ''}"
+        yield _against_coin(bench, work, {"prior": "uniform", "control": ROBUST, "design": design})
 
 
 def two_arms(bench: Bench) -> Iterator[Line]:
