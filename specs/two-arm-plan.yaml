@@ -1,5 +1,6 @@
 title: How large must the controlled trial be?
 subtitle: Plan of a two-arm trial whose control borrows from earlier trials (synthetic data)
+summary: About 25% of patients respond to placebo, and the new drug is hoped to reach 55%.
 analyses:
   - id: trial
     plugin: conjugate-beta

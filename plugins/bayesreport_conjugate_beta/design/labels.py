@@ -20,7 +20,7 @@ QUANTITIES = {
         "average number of {trials} for {control_name} at {true_rates.*}"
     ),
     "design.assurance": Quantity("chance of success averaged over the prior", "chance"),
-    "design.posterior_probability": Quantity("chance that the study's goal is true", "chance"),
+    "design.posterior_probability": Quantity("chance that the goal is true", "chance"),
     "design.predictive_probability": Quantity("chance that the study ends in success", "chance"),
     "design.success": Quantity("whether the study met its goal", "text"),
     "design.decision": Quantity("decision", "text"),

@@ -76,4 +76,16 @@ def suited(trial: "Trial", checks: Checks) -> Checks:
     # Searches over counts of outcomes leave the plan as it is, so it is made only once.
     searches = [search for search in checks.searches if search.whole or not _is_slow(trial)]
     awaits_data = not trial.has_data and any(claim.path in OF_THE_DECISION for claim in trial.claims)
-    return replace(checks, searches=[] if awaits_data else searches, held=_held(trial), found=_SOUGHT)
+    # The number that decides comes first, since that is the one to be plotted.
+    deciding = (
+        ["design.posterior_probability"]
+        if trial.course.success is not None and not trial.claims_of_the_goal
+        else []
+    )
+    return replace(
+        checks,
+        track=[*deciding, *checks.track],
+        searches=[] if awaits_data else searches,
+        held=_held(trial),
+        found=_SOUGHT,
+    )

@@ -24,11 +24,10 @@ def blocks(facts: Facts, examined: Sequence[Check | Block]) -> Iterator[Block]:
     yield from _page_one(facts)
     study, keys = facts.study, facts.keys
     yield from priors.account(facts)
-    if study.design:
-        yield from study.design.blocks()
+    is_plan = study.design and not study.design.has_data
     if study.control:
-        yield from arms.comparison(facts)
-    elif not (study.league and facts.is_about_groups):
+        yield from () if is_plan else arms.comparison(facts)
+    elif not (study.league and facts.is_about_groups) and not (is_plan and facts.arm.prior.is_vague):
         yield from result.result(facts)
     yield from proxy.cheap_labels(facts)
     if study.strata:
@@ -43,6 +42,8 @@ def blocks(facts: Facts, examined: Sequence[Check | Block]) -> Iterator[Block]:
         yield from prediction.prediction(facts, keys.predict)
     yield from prediction.before_the_data(facts)
     yield from (each for each in examined if not isinstance(each, Check))
+    if study.design:
+        yield from study.design.blocks()
     yield methods.methods(facts, {each.name for each in examined if isinstance(each, Check)})
 
 

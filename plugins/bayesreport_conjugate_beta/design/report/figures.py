@@ -38,7 +38,12 @@ def characteristics(trial: "Trial") -> Figure:
             rate=pair(expected_null(trial))[1],
         )
     else:
-        caption = Text("The chance of success at each true {rate}.", rate=trial.phrases.words.rate)
+        caption = Text(
+            "The chance of accepting at each true {rate}."
+            if design.acceptance
+            else "The chance of success at each true {rate}.",
+            rate=trial.phrases.words.rate,
+        )
     stable, target = trial.planning.found.stable, trial.planning.target
     if isinstance(rule, RateRule) and target and design.probability and stable and stable > trial.trials:
         panels.append(partial(_saw_tooth, trial, rule, stable))
@@ -75,9 +80,7 @@ def _power(trial: "Trial", axes: "Axes") -> None:
     axes.plot(rates[len(marks) :], chances[len(marks) :], color="C0")
     for (rate, label, marker, colour), chance in zip(marks, chances, strict=False):
         axes.plot([rate], [chance], marker, color=colour, markersize=5, label=label, clip_on=False)
-    axes.set(
-        xlim=view, ylim=(-0.03, 1.03), xlabel=capitalised(words.own_rate), ylabel=say("Chance of success")
-    )
+    axes.set(xlim=view, ylim=(-0.03, 1.03), xlabel=capitalised(words.own_rate), ylabel=trial.phrases.chance)
     _percent_axes(axes)
 
 
@@ -130,9 +133,9 @@ def _saw_tooth(trial: "Trial", rule: RateRule, stable: int, axes: "Axes") -> Non
     hits = rule.hits_needed(sizes, trial.plan.probability)
     power = rule.chance_of_hits(hits, sizes, pair(trial.design.hoped or 0)[0])
     axes.plot(sizes, power, color="C0", linewidth=1, marker="." if len(sizes) <= _MARKED else "")
-    axes.axhline(trial.planning.target or 0, color=GREY, linestyle=":", label=say("Power wanted"))
+    axes.axhline(trial.planning.target or 0, color=GREY, linestyle=":", label=say("Target"))
     axes.plot([first], power[sizes == first], "o", color="C2", markersize=5)
-    axes.set(xlabel=capitalised(trial.phrases.words.trial.many), ylabel=say("Chance of success"))
+    axes.set(xlabel=capitalised(trial.phrases.words.trial.many), ylabel=trial.phrases.chance)
     axes.locator_params(axis="y", nbins=5, steps=[1, 2, 5, 10])
     percent_axis(axes.yaxis)
     _count_axes(axes, "x")

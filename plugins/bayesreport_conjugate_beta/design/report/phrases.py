@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bayesreport import Text, Value, message
+from bayesreport import Text, Value, message, say
 from bayesreport.kit.wording import Noun, as_typed, percent
 from bayesreport_conjugate_beta.design.keys import Design, Rates
 from bayesreport_conjugate_beta.design.maths.hits import Counts
@@ -78,6 +78,11 @@ class Phrases:
     @property
     def miss(self) -> Noun:
         return self.words.failure if self.design.upper else self.words.success
+
+    @property
+    def chance(self) -> str:
+        """What a table or an axis calls the chance of success."""
+        return say("Chance of accepting" if self.design.acceptance else "Chance of success")
 
     def goal(self, probability: float) -> Text:
         return self._of_the_goal(0, percent(probability))

@@ -25,7 +25,7 @@ def blocks(trial: "Trial") -> Iterator[Block]:
     yield tables.characteristics(trial)
     if not trial.has_data:
         yield figures.characteristics(trial)
-    if not design.trials:
+    if not design.trials and not trial.has_data:
         classical = trial.planning.classical if findings.is_acceptance_plan(trial) else None
         yield sentences(_size(trial), Text("@tbl-classical compares the two.") if classical else None)
         if classical:

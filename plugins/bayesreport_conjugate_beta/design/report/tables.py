@@ -135,7 +135,10 @@ def characteristics(trial: "Trial") -> Table:
         [*map(percent, pair(each)[: len(columns)]), say("right" if design.is_goal(each) else "wrong")]
         for each in rates
     ]
-    columns += [Column(Text("A success would be"), "text"), Column(Text("Chance of success"), "chance")]
+    columns += [
+        Column(Text("To accept would be" if design.acceptance else "A success would be"), "text"),
+        Column(trial.phrases.chance, "chance"),
+    ]
     if plan.looks:
         success, failure = endings = endings_at(plan, rates)
         figures = [success.sum(0)]
