@@ -101,3 +101,10 @@ def test_the_plot_of_the_boundaries_has_the_path(rate):
     result = rate(**{**KINDS["looks"], "data": {"sequence": "RNNRR", "success": "R"}})
     lines = drawn(named(result, Figure, "boundaries").draw).lines
     assert any(np.array_equal(line.get_ydata(), [0, 1, 1, 1, 2, 3]) for line in lines)
+
+
+@pytest.mark.parametrize(
+    "keys", [{**KINDS["looks"], "test": {"value": 0.5}}, {**KINDS["two arms with looks"], "margin": 0.1}]
+)
+def test_page_one_gives_the_chance_of_the_goal_once(rate, keys):
+    assert " ".join(rate(**keys).findings).count("The chance that") == 1

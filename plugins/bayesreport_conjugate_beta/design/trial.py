@@ -90,8 +90,8 @@ class Trial:
         return Course(self.plan, hits, Counts(*(each.trials for each in data)), orders)
 
     @property
-    def claims_of_the_goal(self) -> list[Claim]:
-        """The claims about the very probability that the rule is about."""
+    def goal_paths(self) -> list[str]:
+        """The values that are the very probability that the rule is about."""
         keys, design = self.keys, self.design
         paths = ["design.posterior_probability"]
         if keys.control and keys.margin == design.threshold:
@@ -100,7 +100,11 @@ class Trial:
             paths.append("difference.prob_positive" if design.upper else "difference.prob_negative")
         if not keys.control and keys.test and keys.test.value == design.threshold:
             paths.append(f"test.prob_{design.side}")
-        return [claim for claim in self.claims if claim.path in paths and claim.constant != "null"]
+        return paths
+
+    @property
+    def claims_of_the_goal(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.path in self.goal_paths and claim.constant != "null"]
 
     @cached_property
     def phrases(self) -> Phrases:

@@ -60,6 +60,13 @@ class Facts:
     def is_claimed(self, *starts: str) -> bool:
         return any(claim.path.startswith(starts) for claim in self.claims)
 
+    def is_said(self, start: str) -> bool:
+        """Whether page one gives such a value already, for a claim or for the design."""
+        design = self.study.design
+        return self.is_claimed(start) or any(
+            path.startswith(start) for path in (design.goal_paths if design else ())
+        )
+
     @cached_property
     def claimed_groups(self) -> list[str]:
         named = (split_group(claim.path)[0] for claim in self.claims)

@@ -72,7 +72,7 @@ def _chances(facts: Facts) -> Iterator[Finding]:
                 value=percent(test.value),
                 factor=-factor,
             )
-    elif test and not facts.is_claimed("test.prob_"):
+    elif test and not facts.is_said("test.prob_"):
         above, below = facts["test.prob_above"], facts["test.prob_below"]
         upper = test.alternative == "greater" or (not test.alternative and above >= below)
         yield Finding(
@@ -137,7 +137,7 @@ def _contrast(facts: Facts, contrast: Contrast, answers: bool = True) -> Iterato
         yield conclusions.of_difference(facts, contrast, margin < 0, margin)
     elif answers:
         yield Answer("The {rate} does not differ clearly between {name} and {other}.", **slots)
-    if margin and not facts.is_claimed(f"{path}.prob_"):
+    if margin and not facts.is_said(f"{path}.prob_"):
         upper = facts[f"{path}.mean"] > margin
         yield Finding(
             "The chance that the {rate} for {name}, less that for {other}, is above {margin} is {p:chance}."
@@ -148,7 +148,7 @@ def _contrast(facts: Facts, contrast: Contrast, answers: bool = True) -> Iterato
             p=facts[f"{path}.prob_above_margin" if upper else f"{path}.prob_below_margin"],
             **slots,
         )
-    elif answers and not facts.is_claimed(f"{path}.prob_"):
+    elif answers and not facts.is_said(f"{path}.prob_"):
         upper = facts[f"{path}.mean"] >= 0
         yield Finding(
             "The chance that the {rate} is higher for {name} than for {other} is {p:chance}."

@@ -50,9 +50,8 @@ def characteristics(trial: "Trial") -> Figure:
         truth = trial.phrases.truth(design.hoped or 0)
         caption = sentences(caption, Text("Beside it, that of other sizes at {truth}.", truth=truth))
     alt = Text("The power curve of a study of {size}.", size=trial.phrases.size(trial.plan.size))
-    return Figure(
-        "design", caption, alt, panels, height=2.1, leading=not trial.plan.looks or design.has_two_arms
-    )
+    leading = not trial.has_data and (design.has_two_arms or not design.looks)
+    return Figure("design", caption, alt, panels, height=2.1, leading=leading)
 
 
 def _steep_part(trial: "Trial", null: float, marked: list[float]) -> tuple[float, float]:

@@ -23,13 +23,17 @@ def blocks(trial: "Trial") -> Iterator[Block]:
         yield figures.boundaries(trial)
     yield _errors(trial)
     yield tables.characteristics(trial)
-    if not trial.has_data:
+    if _draws_errors(trial):
         yield figures.characteristics(trial)
     if not design.trials and not trial.has_data:
         classical = trial.planning.classical if findings.is_acceptance_plan(trial) else None
         yield sentences(_size(trial), Text("@tbl-classical compares the two.") if classical else None)
         if classical:
             yield tables.against_classical(trial, classical)
+
+
+def _draws_errors(trial: "Trial") -> bool:
+    return not trial.has_data or trial.design.has_two_arms
 
 
 def _draws_boundaries(trial: "Trial") -> bool:
@@ -103,9 +107,9 @@ def _errors(trial: "Trial") -> Text:
             chance=plan.assurance(),
         ),
         Text(
-            "@tbl-design gives other true rates."
-            if trial.has_data
-            else "@tbl-design and @fig-design give other true rates."
+            "@tbl-design and @fig-design give other true rates."
+            if _draws_errors(trial)
+            else "@tbl-design gives other true rates."
         ),
     )
 
