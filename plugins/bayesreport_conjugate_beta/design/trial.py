@@ -12,7 +12,7 @@ from bayesreport_conjugate_beta.design import checks, sensitivity
 from bayesreport_conjugate_beta.design.course import Course
 from bayesreport_conjugate_beta.design.maths.hits import Counts
 from bayesreport_conjugate_beta.design.planning import Planning
-from bayesreport_conjugate_beta.design.report import findings, section
+from bayesreport_conjugate_beta.design.report import findings, section, standing
 from bayesreport_conjugate_beta.design.report.phrases import Phrases
 from bayesreport_conjugate_beta.design.values import values_of
 from bayesreport_conjugate_beta.words import Words
@@ -115,19 +115,20 @@ class Trial:
 
     def added_to(self, result: Result) -> Result:
         """The analysis's result with the design's checks, terms and conclusions."""
+        conclusion = standing.conclusion if self.has_data else findings.conclusion
         return replace(
             result,
             checks=lambda: [*result.checks(), *checks.of(self, result.values)],
             terms=lambda: {**result.terms(), **self.phrases.terms},
             conclusion=lambda claim, holds: (
-                findings.conclusion(self, claim, holds)
+                conclusion(self, claim, holds)
                 or (result.conclusion(claim, holds) if result.conclusion else None)
             ),
         )
 
     def findings(self) -> Iterator[Finding]:
         """What page one says of the design."""
-        return findings.during(self) if self.has_data else findings.before(self)
+        return standing.findings(self) if self.has_data else findings.findings(self)
 
     def blocks(self) -> Iterator[Block]:
         """The design's part of the section."""

@@ -1,4 +1,4 @@
-"""What page one says of a design: before the study, and during or after it."""
+"""What page one says of a plan, before there are data."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ from bayesreport import (
     sentences,
 )
 from bayesreport.kit.wording import apart, percent
-from bayesreport_conjugate_beta.design.course import OF_THE_DECISION, Decision
+from bayesreport_conjugate_beta.design.course import OF_THE_DECISION
 from bayesreport_conjugate_beta.design.keys import Rates
 from bayesreport_conjugate_beta.design.maths.errors import feasible
 from bayesreport_conjugate_beta.design.maths.plan import Plan
@@ -25,18 +25,11 @@ from bayesreport_conjugate_beta.design.values import allowed
 if TYPE_CHECKING:
     from bayesreport_conjugate_beta.design.trial import Trial
 
-_DECISIONS: dict[Decision, str] = {
-    "continue": message("Continue the study."),
-    "stop-success": message("Stop the study: it has met its goal early."),
-    "stop-futility": message("Stop the study: it is unlikely to meet its goal."),
-    "success": message("The study met its goal."),
-    "failure": message("The study did not meet its goal."),
-}
 _INFORMATIVE = 5
 """A control's prior with a part worth more trials than this says what rate to expect."""
 
 
-def _is_claimed(trial: "Trial", *paths: str) -> bool:
+def is_claimed(trial: "Trial", *paths: str) -> bool:
     return any(claim.path in paths for claim in trial.claims)
 
 
@@ -191,18 +184,18 @@ def _recommendation(trial: "Trial") -> Text:
     return Text("The plan is for {size}." if trial.design.trials else "Plan for {size}.", size=size)
 
 
-def before(trial: "Trial") -> Iterator[Finding]:
+def findings(trial: "Trial") -> Iterator[Finding]:
     plan = trial.plan
     yield Answer(_recommendation(trial))
     yield Observation(sentences(trial.phrases.goal(plan.probability), boundary(trial, plan)))
     # The core states a claimed number itself.
-    if not _is_claimed(trial, "design.false_positive_rate"):
+    if not is_claimed(trial, "design.false_positive_rate"):
         yield Observation(false_positives(trial))
-    power = None if _is_claimed(trial, "design.power", "design.producer_risk") else _power(trial)
+    power = None if is_claimed(trial, "design.power", "design.producer_risk") else _power(trial)
     classical = against_classical(trial) if is_acceptance_plan(trial) else None
     if (more := sentences(_expected_error(trial), power, _savings(trial), classical)).slots:
         yield Finding(more)
-    if _is_claimed(trial, *OF_THE_DECISION):
+    if is_claimed(trial, *OF_THE_DECISION):
         yield Finding("The claim is about the study's result, so it cannot hold until there are data.")
     if trial.design.acceptance:
         yield Assumption("This assumes a random sample that is a small part of the whole.")
@@ -210,77 +203,7 @@ def before(trial: "Trial") -> Iterator[Finding]:
         yield Assumption("This assumes that the study stops only as planned.")
 
 
-def decision(trial: "Trial") -> Text:
-    course = trial.course
-    if trial.design.acceptance and course.is_complete:
-        return Text("The sample passes." if course.success else "The sample does not pass.")
-    may_yet_succeed = (trial.plan.early_success or 1) < trial.plan.probability
-    if course.decision == "continue" and isinstance(course.prospect, int) and not may_yet_succeed:
-        return Text(
-            "The study is sure to meet its goal, whatever the rest bring."
-            if course.prospect
-            else "The study can no longer meet its goal."
-        )
-    return Text(_DECISIONS[course.decision])
-
-
-def _certainty(trial: "Trial") -> Text | None:
-    """The posterior probability of the goal beside the bar that applies now, if one does."""
-    course, plan = trial.course, trial.plan
-    if course.is_complete:
-        bar, needs = plan.probability, message("The study needed {bar}.")
-    elif course.look and plan.early_success and course.decision != "stop-futility":
-        bar, needs = plan.early_success, message("An early stop needs {bar}.")
-    else:
-        bar, needs = plan.probability, message("At its end, the study needs {bar}.")
-    claims = [claim.threshold for claim in trial.claims_of_the_goal]
-    return sentences(
-        None if claims else trial.phrases.certainty(apart(1 - course.doubt, bar, kind="chance")),
-        None if course.is_complete and bar in claims else Text(needs, bar=percent(bar)),
-    )
-
-
-def _prospect(trial: "Trial") -> Text | None:
-    course, bar = trial.course, trial.plan.futility
-    if course.decision not in ("continue", "stop-futility") or _is_claimed(
-        trial, "design.predictive_probability"
-    ):
-        return None
-    chance = course.prospect
-    if not (bar and course.look):
-        return Text("The chance of ending in success is {chance:chance}.", chance=chance)
-    return Text(
-        "The chance of ending in success is {chance:chance}; below {bar}, the study stops.",
-        chance=chance if isinstance(chance, int) else apart(chance, bar, kind="chance"),
-        bar=percent(bar),
-    )
-
-
-def during(trial: "Trial") -> Iterator[Finding]:
-    course, size = trial.course, trial.phrases.size
-    yield Answer(decision(trial))
-    if course.overran or not _is_claimed(trial, "design.false_positive_rate"):
-        yield Observation(false_positives(trial))
-    # Beside a claim about something else, the headline is that claim's.
-    is_displaced = trial.claims and not _is_claimed(trial, *OF_THE_DECISION)
-    yield Finding(
-        sentences(
-            _certainty(trial),
-            _prospect(trial),
-            decision(trial) if is_displaced else None,
-            Text("The next analysis is at {size}.", size=size(course.next_analysis))
-            if course.decision == "continue"
-            else None,
-            Text("The plan was for {size}; all the data are used.", size=size(trial.plan.size))
-            if course.overran
-            else None,
-        )
-    )
-
-
 def conclusion(trial: "Trial", claim: Claim, holds: bool) -> Text | None:
-    if trial.has_data:
-        return decision(trial) if claim.path in OF_THE_DECISION else None
     if not claim.path.startswith("design."):
         return None
     if claim.path in OF_THE_DECISION or (holds and not trial.design.trials):
