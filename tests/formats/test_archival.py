@@ -44,6 +44,8 @@ def test_every_pdf_passes_verapdf(desk, make, awkward, batch):
         names=[f"name {n}" for n in range(90)],
         text="| a | b |\n|-|-|\n" + "| 1 | |\n" * 90,
     )
+    with_contents = {"title": "T", "analyses": [{"id": f"a{n}", "plugin": "echo"} for n in range(22)]}
+    bayesreport.build(with_contents, formats="pdf", plugins_dir="mine")
     files = sorted(desk.folder.glob("reports/**/*.pdf"))
     assert len(files) > 20
     assert {flavour: faults(files, flavour) for flavour in ("3a", "ua1")} == {"3a": {}, "ua1": {}}

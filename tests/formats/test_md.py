@@ -18,7 +18,7 @@ NAMES = [
         "1. x",
     ],
     *["- x", "> x", "@octocat @org/team me@example.org", "#12 GH-3 o/r#4 a5c3785", "$5$ and $$6$$"],
-    *["www.example.org https://example.org", ":tada: :+1:", "two\nlines", "[!NOTE]"],
+    *["www.example.org a_www.b.org https://example.org", ":tada: :+1:", "two\nlines", "[!NOTE]"],
 ]
 
 

@@ -14,7 +14,7 @@ _OPENS_A_BLOCK = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[-+=#|:]))")
 # GitHub looks for mentions, issues, commits, addresses and emoji once escapes are gone. Only a character
 # within them, here a space of no width, keeps them text.
 _LINKED = re.compile(
-    r"@(?=\w|$)|#(?=\d|$)|\bGH-(?=\d)|:(?=//|[\w+-]+:)|\bwww(?=\.)|\b(?!\d+\b)[\da-f](?=[\da-f]{6,39}\b)",
+    r"@(?=\S|$)|#(?=\d|$)|GH-(?=\d)|:(?=//|[\w+-]+:)|www(?=\.)|\b(?!\d+\b)[\da-f](?=[\da-f]{6,39}\b)",
     re.IGNORECASE,
 )
 _STRESSES = {"em": ("*", "em"), "strong": ("**", "strong"), "s": ("~~", "del")}
