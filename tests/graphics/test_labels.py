@@ -9,7 +9,7 @@ import pytest
 from bayesreport import Figure
 from bayesreport.formats import pdf
 from bayesreport.graphics.figures import Picture
-from bayesreport.graphics.measuring import ems, fitted
+from bayesreport.graphics.measuring import ems, fitted, wrapped
 from bayesreport.kit import plots
 
 RUNS = [f"Run2031_seal_strength_cohortB_S0{n}_second_pass_trimmed" for n in range(1, 5)]
@@ -30,6 +30,10 @@ def forest(names):
 def test_a_label_that_fits_is_left_alone():
     assert fitted(["North", "North site", "North"], 10) == ["North", "North site", "North"]
     assert fitted(["North site"], 3, lines=2) == ["North\nsite"]
+
+
+def test_the_label_of_an_axis_wraps_into_even_lines():
+    assert wrapped("Chance that the goal is true", 12) == "Chance that\nthe goal is true"
 
 
 def test_labels_that_are_cut_fit_and_stay_distinct():

@@ -72,7 +72,7 @@ class _Frame:
         self._up = ticks.shares(axes.yaxis, values)
         lines = ticks.lines_between([share * (cell.height - 40) for share in self._up])
         self._y_labels = fitted(labels, 0.4 * cell.width / TYPE_SIZE, lines)
-        self._y_label = wrapped(axes.get_ylabel(), (cell.height - 24) / TYPE_SIZE)
+        self._y_label = wrapped(axes.get_ylabel(), (cell.height - 16) / TYPE_SIZE)
 
     def _place(self, box: _Box) -> None:
         width, height = self._figure

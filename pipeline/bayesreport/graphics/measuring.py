@@ -65,8 +65,14 @@ def _broken(text: str, room: float, most: int) -> list[str]:
 
 
 def wrapped(text: str, room: float) -> str:
-    """The text on up to three lines of `room` ems, and cut if it is still too long."""
-    return "\n".join(_cut(line, [], room) for line in _broken(text, room, 3))
+    """The text on up to four even lines of `room` ems, and cut if it is still too long."""
+    lines, narrower = _broken(text, room, 4), room
+    while len(lines) > text.count("\n") + 1 and (narrower := narrower - 1) > 0:
+        evener = _broken(text, narrower, 5)
+        if len(evener) > len(lines):
+            break
+        lines = evener
+    return "\n".join(_cut(line, [], room) for line in lines)
 
 
 def fitted(labels: Sequence[str], room: float, lines: int = 1) -> list[str]:

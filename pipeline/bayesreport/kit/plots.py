@@ -198,7 +198,7 @@ def intervals(
             x = np.column_stack([lows, highs, np.full(len(y), np.nan)]).ravel()
             stroke: dict[str, Any] = {
                 "linewidth": 0.8 if crowded or rank else 1.4,
-                "alpha": 0.4 if crowded else 1,
+                "alpha": 0.6 if crowded else 1,
             }
             lines += axes.plot(x, np.repeat(y, 3), linestyle="-", solid_capstyle="butt", **stroke | style)
         style |= {"marker": _MARKERS[rank % len(_MARKERS)], "fillstyle": "none" if rank else "full"}

@@ -24,7 +24,6 @@ def whole_numbers(low: float, high: float, most: int = 241) -> Array:
 
 def count_axis(axes: "Axes", label: str, ticks: int = 11) -> None:
     axes.set_xlabel(label)
-    axes.xaxis.set_major_formatter("{x:,.0f}")
     digits = len(f"{axes.get_xlim()[1]:,.0f}")
     axes.locator_params(
         axis="x",

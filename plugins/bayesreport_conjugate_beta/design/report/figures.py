@@ -121,7 +121,6 @@ def _count_axes(axes: "Axes", *names: Literal["x", "y"]) -> None:
         axes.locator_params(
             axis=name, integer=True, nbins=4 if axes.get_xlim()[1] > 9999 else 7, steps=[1, 2, 5, 10]
         )
-        getattr(axes, f"{name}axis").set_major_formatter("{x:,.0f}")
 
 
 def _saw_tooth(trial: "Trial", rule: RateRule, stable: int, axes: "Axes") -> None:
