@@ -11,6 +11,7 @@ from bayesreport_sensitivity import standard
 from bayesreport_sensitivity.trials import NOISE_WIDTH, Target, is_number
 
 _STEP = 2e-4
+_MOST_BESIDE = 3
 NOTABLE = 0.25
 """A slope is notable from this many posterior sd for each unit of ln γ, and so is this share of precision."""
 
@@ -36,7 +37,7 @@ class Scaling:
 
 def scale(target: Target) -> Scaling:
     run, up, down = target.run, math.exp(_STEP), math.exp(-_STEP)
-    judged = [*target.track, *_estimate_beside(target)]
+    judged = [*target.track, *_estimates_beside(target)]
     sds = {path: sd for path in judged if (sd := run.quantity(path).sd)}
     paths = [*judged, *sds.values()]
     prior, likelihood = _slopes(run, paths, (up, 1), (down, 1)), _slopes(run, paths, (1, up), (1, down))
@@ -48,16 +49,15 @@ def scale(target: Target) -> Scaling:
     return Scaling(prior, likelihood, shares, readings)
 
 
-def _estimate_beside(target: Target) -> list[str]:
-    """A value with an sd, if none is tracked: a chance near 1 hardly moves even where the prior rules."""
+def _estimates_beside(target: Target) -> list[str]:
+    """Other values with an sd. The prior may rule a control arm, or all but a chance that is near 1."""
     run = target.run
-    if any(run.quantity(path).sd for path in target.track):
-        return []
+    found = {run.quantity(path).sd: path for path in target.track}
     for path in (*standard.checks(run).track, *run.analysis.quantities):
         with suppress(InputError):
-            if run.quantity(path).sd and is_number(run.value(path)):
-                return [path]
-    return []
+            if (sd := run.quantity(path).sd) and "prior" not in path and is_number(run.value(path)):
+                found.setdefault(sd, path)
+    return [path for path in found.values() if path not in target.track][:_MOST_BESIDE]
 
 
 def _slopes(run: Run, paths: Iterable[str], up: tuple[float, float], down: tuple[float, float]) -> Slopes:

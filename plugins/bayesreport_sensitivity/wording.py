@@ -16,7 +16,9 @@ def key_name(run: Run, path: str) -> str:
 
 def within(label: object, analysis: str | None) -> str:
     """A row's name, with the analysis that it changes if that is not the target."""
-    return capitalised(say("{label} in “{analysis}”", label=label, analysis=analysis) if analysis else label)
+    return capitalised(
+        say("{label} (in “{analysis}”)", label=label, analysis=analysis) if analysis else label
+    )
 
 
 def key_kind(run: Run, path: str) -> Kind:

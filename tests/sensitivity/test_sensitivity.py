@@ -143,7 +143,7 @@ def test_power_scaling_is_the_derivative(study):
 def test_a_flat_prior_is_no_sign_of_robustness(study):
     found = study(COIN, track="posterior.mean", power_scaling=True)
     assert (found["power_scaling.prior.posterior.mean"], found["robust"]) == (None, None)
-    assert "tells nothing" in found.findings[0]
+    assert "could not be judged" in found.findings[0]
 
 
 def test_contamination_bounds_are_the_extremes_over_point_masses(study):
@@ -216,3 +216,15 @@ def test_a_search_that_the_plugin_knows_is_told_in_its_words(study):
     assert "is about 50%" in finding(0.5)
     assert "other settings" not in finding(0.5)
     assert finding(0.3).endswith("That is with other settings (prior mean: 0.3).")
+
+
+def test_a_search_says_nothing_of_what_lies_between_it_and_the_stated_value(study):
+    found = study({"plugin": "hill", "x": 5, "claim": "y < 0"}, tipping={"vary": "x", "from": -3, "to": 1})
+    assert found.findings == ["The verdict would change if the x were anywhere from −0.700 to 1."]
+
+
+def test_power_scaling_sees_a_prior_that_rules_the_control_alone(study):
+    control = {"prior": {"alpha": 50, "beta": 150}, "data": {"successes": 2, "trials": 8}}
+    target = {"plugin": "conjugate-beta", "prior": "uniform", "data": {"successes": 20, "trials": 40}}
+    found = study(target | {"control": control}, track="difference.prob_positive", power_scaling=True)
+    assert "rests more on the prior" in found.findings[0]

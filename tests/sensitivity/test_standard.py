@@ -98,7 +98,7 @@ def test_page_one_gives_the_nearest_change_and_one_of_another_kind(study, target
 def test_nothing_overturns(study):
     assert (
         study(mean(0, 1, 0, 1, claim="mean < 99")).findings[0]
-        == "The verdict is the same at every value tried for the mean seen and prior mean."
+        == "The verdict is the same at every setting tried for the mean seen."
     )
 
 
@@ -116,7 +116,7 @@ def test_standard_checks_run_through_a_chain(study, source):
     assert found[f"scenarios.{source}: Ignored.tracked.mean"] == pytest.approx(20 / 9)
     assert not {f"{source}: Noted", f"{source}: Local"} & found["scenarios"].keys()
     assert found[f"searches.{source}.seen.at"] == pytest.approx([1])
-    assert f"No prior in “{source}”" in [row[0] for row in found.tables["scenarios"].rows]
+    assert f"No prior (in “{source}”)" in [row[0] for row in found.tables["scenarios"].rows]
     tipping = {"vary": f"{source}.prior.mean", "from": 0, "to": -20}
     chosen = study(main, [pilot], tipping=tipping, grid={f"{source}.seen": [0, 2]})
     assert chosen["tipping.at"] == pytest.approx([-8])

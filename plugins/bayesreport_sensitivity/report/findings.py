@@ -56,14 +56,7 @@ def _standard(study: Study) -> Iterator[Text]:
     upsets = [upset for sweep in study.sweeps for upset in nearest.of_sweep(sweep, target)]
     closest = min([*upsets, *map(nearest.of_scenario, overturning)], key=attrgetter("distance"), default=None)
     if not closest:
-        is_clear = all(sweep.is_clear for sweep in study.sweeps) and target.agrees(study.trials)
-        unmoved = Text(
-            "The verdict is the same at every value tried for the {labels}."
-            if study.sweeps
-            else "The verdict is the same under the other assumptions tried.",
-            labels=joined((sweep.search.label for sweep in study.sweeps), 3),
-        )
-        yield unmoved if is_clear else Text(_OPEN)
+        yield _unmoved(study)
         return
     yield closest.sentence
     # A scenario that changes nothing must not seem to speak for others of its kind that do.
@@ -73,8 +66,19 @@ def _standard(study: Study) -> Iterator[Text]:
     ]
     warnings = [tried for tried, subject in worded if subject != closest.subject and tried in overturning]
     comforts = [tried for tried, subject in worded if subject not in shaken and target.agrees([tried.trial])]
-    for tried in (warnings or comforts)[:1]:
+    for tried in (warnings or [tried for tried in comforts if not tried.within])[:1]:
         yield nearest.of_scenario(tried, changes=bool(warnings)).sentence
+
+
+def _unmoved(study: Study) -> Text:
+    """It says what was tried, since surviving a few changes is no proof of surviving all."""
+    if not (all(sweep.is_clear for sweep in study.sweeps) and study.target.agrees(study.trials)):
+        return Text(_OPEN)
+    if labels := [sweep.search.label for sweep in study.sweeps if nearest.subject(sweep.search) != "prior"]:
+        return Text("The verdict is the same at every setting tried for the {keys}.", keys=joined(labels, 3))
+    if all(nearest.subject(tried.scenario) == "prior" for tried in study.scenarios):
+        return Text("The other priors that were tried give the same verdict.")
+    return Text("The other assumptions that were tried give the same verdict.")
 
 
 def _sweep(sweep: Sweep, target: Target) -> _Said:
@@ -116,18 +120,20 @@ def _grid(grid: Grid, target: Target) -> _Said:
 
 
 def _movement(trials: list[Trial], target: Target) -> Text:
-    moved = [each for each in target.track if any(target.differs(trial, each) for trial in trials)]
-    if not moved:
-        return Text("The other assumptions tried make no clear difference to the results.")
-    path = next((each for each in moved if is_number(target.base.values[each])), moved[0])
-    label = target.run.quantity(path).label
-    numbers = [value for trial in [target.base, *trials] if is_number(value := trial.values[path])]
-    if len(set(numbers)) < 2:
-        return Text("Other assumptions would change this result: {label}.", label=label)
-    low, high = (shown(target, path, end(numbers)) for end in (min, max))
-    return Text(
-        "Under the assumptions tried, the {label} runs from {low} to {high}.", label=label, low=low, high=high
-    )
+    """The range of the first tracked value that moves by enough to show."""
+    for path in (each for each in target.track if any(target.differs(trial, each) for trial in trials)):
+        label, values = (
+            target.run.quantity(path).label,
+            [each.values[path] for each in (target.base, *trials)],
+        )
+        if len(numbers := set(filter(is_number, values))) < 2:
+            return Text("Other assumptions would change this result: {label}.", label=label)
+        ends = {"low": shown(target, path, min(numbers)), "high": shown(target, path, max(numbers))}
+        if str(ends["low"]) != str(ends["high"]):
+            return Text(
+                "Under the assumptions tried, the {label} runs from {low} to {high}.", label=label, **ends
+            )
+    return Text("The other assumptions that were tried make no clear difference.")
 
 
 def _contamination(contamination: Contamination, target: Target) -> _Said:
@@ -158,4 +164,4 @@ def _scaling(scaling: Scaling, target: Target) -> _Said:
         for path in (path for path, found in scaling.readings.items() if found == reading):
             sentence = Text(_DIAGNOSES[reading], label=target.run.quantity(path).label)
             return _Said(sentence, reading not in ("data lead", "neither"))
-    return _Said(Text("Changing the weight of the prior tells nothing here, either way."), False)
+    return _Said(Text("How much rests on the prior could not be judged."), False)

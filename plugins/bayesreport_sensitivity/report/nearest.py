@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from bayesreport import Overrides, Scenario, Search, Text, message, sentences
-from bayesreport.kit.wording import apart
+from bayesreport.kit.wording import apart, quoted
 from bayesreport_sensitivity.scanning import Span, Sweep
 from bayesreport_sensitivity.scenarios import Tried
 from bayesreport_sensitivity.trials import Target
@@ -38,7 +38,7 @@ def _placed(sentence: Text, within: str | None) -> Text:
 
 def of_scenario(tried: Tried, changes: bool = True) -> Upset:
     scenario = tried.scenario
-    sentence = Text("The verdict would change in this scenario: {name}.", name=str(scenario.label))
+    sentence = Text("The verdict would change under {names}.", names=quoted(str(scenario.label)))
     said = _placed(scenario.sentence(changes) if scenario.sentence else sentence, tried.within)
     return Upset(scenario.distance, said, subject(scenario))
 
@@ -79,6 +79,9 @@ def slots(sweep: Sweep, low: float, high: float) -> dict[str, Any]:
 
 def _sentence(sweep: Sweep, span: Span, holds: bool) -> Text:
     search, upward, downward = sweep.search, span is sweep.spans[-1], span is sweep.spans[0]
+    if search.stated is not None and not sweep.low <= search.stated <= sweep.high:
+        # Nothing is known between the range and the stated value.
+        upward = downward = False
     edge = span.low if upward else span.high
     if search.stated is not None and math.isclose(edge, search.stated, rel_tol=1e-9) and not search.whole:
         edge = search.stated  # The stated result is on the threshold itself.
