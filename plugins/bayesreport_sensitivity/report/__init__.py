@@ -1,10 +1,10 @@
 """The blocks of a sensitivity analysis."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-from bayesreport import Block, Methods, Run, Text, Verbatim, leaves, sentences
-from bayesreport_sensitivity import standard
+from bayesreport import Block, Checks, Methods, Run, Text, Unavailable, Verbatim, leaves, sentences
 from bayesreport_sensitivity.report import sections
 from bayesreport_sensitivity.report.findings import findings
 from bayesreport_sensitivity.study import Study
@@ -51,7 +51,9 @@ def _varies_the_prior(study: Study) -> bool:
     ):
         return True
     # A plugin's own checks show which other keys, such as a weight of earlier data, belong to its prior.
-    checks = standard.checks(run)
+    checks = Checks([])
+    with suppress(Unavailable):
+        checks = run.standard_checks()
     changes = [each.overrides for each in checks.described.values() if each.subject == "prior"]
     changes += [each.overrides(each.start) for each in checks.searches if each.subject == "prior"]
     starts = tuple(f"{path}." for overrides in changes for path in overrides)

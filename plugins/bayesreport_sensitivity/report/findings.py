@@ -61,12 +61,11 @@ def _standard(study: Study) -> Iterator[Text]:
     yield closest.sentence
     # A scenario that changes nothing must not seem to speak for others of its kind that do.
     shaken = {closest.subject, *(nearest.subject(tried.scenario) for tried in overturning)}
-    worded = [
-        (tried, nearest.subject(tried.scenario)) for tried in study.scenarios if tried.scenario.sentence
-    ]
+    own = [tried for tried in study.scenarios if tried.scenario.sentence and not tried.within]
+    worded = [(tried, nearest.subject(tried.scenario)) for tried in own]
     warnings = [tried for tried, subject in worded if subject != closest.subject and tried in overturning]
     comforts = [tried for tried, subject in worded if subject not in shaken and target.agrees([tried.trial])]
-    for tried in (warnings or [tried for tried in comforts if not tried.within])[:1]:
+    for tried in (warnings or comforts)[:1]:
         yield nearest.of_scenario(tried, changes=bool(warnings)).sentence
 
 

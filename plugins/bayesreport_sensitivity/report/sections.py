@@ -47,6 +47,7 @@ def _cells(target: Target, trials: Sequence[Trial]) -> Iterator[list[Any]]:
 def sweeps(found: list[Sweep], target: Target) -> Iterator[Block]:
     found = sorted(found, key=lambda sweep: nearest.distance(sweep, target))
     drawn = found[:_SEARCHES_DRAWN]
+    label = target.main_path and target.run.quantity(target.main_path).label
     yield Text("@tbl-tipping and @fig-tipping vary one number at a time.")
     yield Table(
         "tipping",
@@ -56,7 +57,10 @@ def sweeps(found: list[Sweep], target: Target) -> Iterator[Block]:
     )
     yield Figure(
         "tipping",
-        say("The result as one number varies."),
+        say(
+            "The {label}, as one number varies." if label else "The verdict, as one number varies.",
+            label=label,
+        ),
         say("Curves of the result against {names}.", names=listed(sweep.search.label for sweep in drawn)),
         [partial(value_plots.sweep_curve, target, sweep) for sweep in drawn],
         height=1.9,

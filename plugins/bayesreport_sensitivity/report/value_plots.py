@@ -59,6 +59,8 @@ def sweep_curve(target: Target, sweep: Sweep, axes: "Axes") -> None:
         percent_axis(axes.xaxis)
     trials = [sweep.trials[point] for point in points]
     _curve(axes, target, target.main_path, points, trials, marker=marker, markersize=3)
+    if target.main_path and shown(target, target.main_path, None).kind == "chance":
+        axes.set_ylabel(say("Chance"))  # The caption has room for its whole name.
     reach = 0.5 if search.whole and search.scale != "log" else 0
     for span in sweep.spans:
         if not span.holds and sweep.is_clear:
