@@ -219,8 +219,8 @@ def test_a_search_that_the_plugin_knows_is_told_in_its_words(study):
 
 
 def test_a_search_says_nothing_of_what_lies_between_it_and_the_stated_value(study):
-    found = study({"plugin": "hill", "x": 5, "claim": "y < 0"}, tipping={"vary": "x", "from": -3, "to": 1})
-    assert found.findings == ["The verdict would change if the x were anywhere from −0.700 to 1."]
+    found = study({"plugin": "hill", "claim": "y > 0"}, tipping={"vary": "x", "from": 1, "to": 3})
+    assert found.findings == ["The verdict would change if the x were anywhere from 1.30 to 3."]
 
 
 def test_power_scaling_sees_a_prior_that_rules_the_control_alone(study):
