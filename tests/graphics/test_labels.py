@@ -11,6 +11,7 @@ from bayesreport.formats import pdf
 from bayesreport.graphics.figures import Picture
 from bayesreport.graphics.measuring import ems, fitted, wrapped
 from bayesreport.kit import plots
+from bayesreport.text.language import Language, speaking
 
 RUNS = [f"Run2031_seal_strength_cohortB_S0{n}_second_pass_trimmed" for n in range(1, 5)]
 
@@ -124,3 +125,10 @@ def test_a_machine_without_harfbuzz_subset_gets_no_warning(printed, monkeypatch)
     monkeypatch.setattr("weasyprint.pdf.fonts.harfbuzz_subset", None)
     page = '<html lang="en"><title>T</title><p style="font-family:Report Serif">θ ≥ 10⁻³'
     assert pdf.render(page, {}, []).warnings == ()
+
+
+def test_ticks_take_the_marks_of_the_language():
+    with speaking(Language("es", "es", decimal_mark=",", group_mark=".", percent_sign=" %")):
+        assert ticks_of(1e6, 1e6 + 1)[1] == "1.000.000,2"
+        assert ticks_of(0.999, 1, percent=True)[0] == "99,90 %"
+        assert ticks_of(0.1, 3, "log")[0] == "0,1"
