@@ -28,6 +28,7 @@ def densities(keys: Keys, context: Context) -> Densities:
     if not study.is_estimating:
         raise Unavailable(say("A plan made before any data has no posterior to draw."))
     main = study.main
+    prior = study.prior_belief if main.kind != "slope" else None  # A prior on the means has no slopes.
     try:
         belief, likelihood = study.belief(main), scaled_likelihood(study)
     except InputError:
@@ -36,7 +37,7 @@ def densities(keys: Keys, context: Context) -> Densities:
     return Densities(
         label=capitalised(Wording(study).label(main, natural=False)),
         posterior=curve(belief.marginal, belief.shift),
-        prior=curve(study.prior_belief.marginal(main.estimand), belief.shift) if study.prior_belief else None,
+        prior=curve(prior.marginal(main.estimand), belief.shift) if prior else None,
         likelihood=curve(likelihood, belief.shift) if likelihood else None,
     )
 

@@ -230,7 +230,7 @@ QUANTITIES = {
 }
 
 KEY_LABELS = {
-    "shift.*": message("shift of the missing values of {scaled.*}"),
+    "shift.*": message("shift of the missing values of {shifted.*}"),
     "covariance.correlation": message("correlation between the variables"),
     "covariance.sd.*": message("sd of the variable at position {0}"),
     "covariance.sd": message("sd of the variables"),

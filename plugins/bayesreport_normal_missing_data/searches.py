@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from bayesreport import Overrides, Search, Text, Value, say
-from bayesreport.kit.wording import quoted
 from bayesreport_normal_missing_data import limits
 from bayesreport_normal_missing_data.maths.design import Design
 from bayesreport_normal_missing_data.maths.linear import Floats, Mask, correlation, sds
@@ -46,11 +45,7 @@ def _shift(study: Study, index: int, group: str | None) -> Search:
     by_group, sd = study.gap_shifts[:, index].tolist(), float(sds(study.covariance)[index])
     stated = by_group[groups.index(group) if group else 0]
     reach = float(f"{max(3 * sd, 2 * abs(stated)):.2g}")
-    where = (
-        say("{name} in {group}", name=words.scaled(name), group=quoted(group))
-        if group
-        else words.scaled(name)
-    )
+    where = words.within(name, group)
 
     def overrides(value: float) -> Overrides:
         own = {**dict(zip(groups, by_group, strict=False)), group: value} if group else value

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from bayesreport import Checks, Context, Scenario, Text, say
 from bayesreport.kit.wording import quoted
 from bayesreport_normal_missing_data.keys import Keys
@@ -101,6 +103,14 @@ def _scenarios(study: Study, parts: set[str]) -> Iterator[tuple[str, Scenario]]:
         yield (
             "Prior 3 standard errors higher",
             Scenario(higher, say("A prior 3 standard errors higher"), distance=3),
+        )
+    elif patterns and "estimates" in parts and len(patterns.origin) > 1:
+        # A quarter of a group's weight, and wide enough to reach each group in about 3 sds.
+        means = np.array([each.origin + each.scaled.centre for each in study.likelihoods])
+        spread = 4 * study.covariance * len(means) / patterns.rows + np.diag(means.var(axis=0)) / 9
+        yield (
+            "Groups alike",
+            Scenario(normal_prior(means.mean(axis=0), spread), say("A prior that the groups are alike")),
         )
     if study.known is None:
         yield from _covariance_priors(study)

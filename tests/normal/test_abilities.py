@@ -118,3 +118,17 @@ def test_monte_carlo_errors_match_the_scatter_between_seeds(sample, nested, seed
         stated = np.mean([result.monte_carlo_error(path) for result in results])
         assert scatter == pytest.approx(stated, rel=3 / math.sqrt(2 * seeds), abs=1e-12), path
     assert results[0].monte_carlo_error("recovery.a0") == 0
+
+
+def test_standard_checks_of_two_arms_doubt_the_difference_and_the_dropouts(studied, sample):
+    groups = {"old": sample(30, 2), "new": sample(30, 2) + np.array([0, 1])}
+    groups["new"][20:, 1] = np.nan
+    path, compare = "groups.new.difference.x1.mean", {"baseline": "old", "adjust": "x0"}
+    found = studied({}, groups, compare=compare, claim=f"{path} > 0.4", draws=1000).values
+    stated, tracked = (
+        found["base"][path],
+        {name: each["tracked"][path] for name, each in found["scenarios"].items()},
+    )
+    assert tracked["Jump to reference"] == pytest.approx(stated * 2 / 3, abs=0.005)
+    assert 0 < tracked["Groups alike"] < stated
+    assert found["searches"]["shift.x1.new"]["at"] == pytest.approx([3 * (0.4 - stated)], abs=0.02)

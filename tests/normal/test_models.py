@@ -93,7 +93,7 @@ def test_adjusted_difference_is_that_of_least_squares(analyse, trial, random):
 @pytest.mark.parametrize("reuse", [False, True])
 def test_chains_agree_with_the_exact_posterior_of_groups(analyse, trial, monkeypatch, reuse):
     """A very wide prior on the means and one hole in a large group change nothing but the method."""
-    monkeypatch.setattr(sampling, "_COSTLY_FILLING", 0 if reuse else 10**9)
+    monkeypatch.setattr(sampling, "_COSTLY_FILLING", 1 if reuse else 10**9)
     groups, keys = trial[2], {"compare": {"baseline": "old", "adjust": "x0"}}
     exact = analyse(groups, **keys)["groups"]["new"]["difference"]["x2"]
     wide = analyse(groups, prior={"mean": 0, "covariance": {"sd": 1e4}}, **keys)

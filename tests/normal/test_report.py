@@ -49,8 +49,8 @@ def test_awkward_inputs_keep_the_contract(spec):
     ("complete", "sentence"),
     [
         (100, "No planned measurement of y was lost"),
-        (99, "1 has no y. Measuring x alone on a further 1 tablet would restore"),
-        (80, "Of 100 tablets planned, 20 have no y. Measuring x alone on a further 17 tablets"),
+        (99, "1 lacks y. Measuring x alone on a further 1 tablet would restore"),
+        (80, "Of 100 tablets planned, 20 lack y. Measuring x alone on a further 17 tablets"),
         (20, "again on at least 17 tablets, and then x on a further 2,268 tablets"),
     ],
 )
@@ -92,3 +92,6 @@ def test_groups_that_differ_by_noise_are_not_ranked(judge, sample):
     rows = sample(20, 1)
     said = judge({"a": rows, "b": sample(20, 1)}, compare={"baseline": "a"})[2]
     assert said.startswith("No difference in x0 between the groups is shown.")
+    groups = {"a": rows, "b": sample(20, 1), "c": sample(20, 1) + 3}
+    assert judge(groups, compare={"baseline": "a"})[2].startswith("Compared with “a”, x0 differs in “c”.")
+    assert judge(groups)[2].startswith("The mean of x0 differs between the groups.")

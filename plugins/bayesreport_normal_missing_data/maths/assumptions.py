@@ -9,7 +9,7 @@ from bayesreport_normal_missing_data.maths.known import Likelihood
 from bayesreport_normal_missing_data.maths.linear import Floats
 from bayesreport_normal_missing_data.maths.patterns import Patterns
 
-FEWEST_FOR_SHAPE, _FEWEST_FOR_TWO_VALUES = 8, 6
+FEWEST_FOR_SHAPE, _FEWEST_FOR_TWO_VALUES = 8, 5
 
 
 @dataclass(frozen=True)

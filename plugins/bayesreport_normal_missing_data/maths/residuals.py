@@ -129,7 +129,10 @@ def _standing_out(fit: Fit, level: float) -> tuple[float, Ints]:
     from scipy.special import stdtr, stdtrit
 
     squares, total, count, df = fit.scaled**2, fit.squares, len(fit.rows), fit.df - 1
-    if total <= 1e-20 * float(fit.projection @ fit.projection):
+    # A perfect fit has no outliers, and one value beside a few equal ones may be mere rounding.
+    if total <= 1e-20 * fit.projection @ fit.projection or (
+        count < _FEWEST_IN_GROUP and squares.max() > total * (1 - 1e-13)
+    ):
         return 1.0, fit.rows[:0]
     limit = stdtrit(df, 0.4 * level / count) ** 2
     if len(beyond := np.flatnonzero(squares * (df + limit) > limit * total)):

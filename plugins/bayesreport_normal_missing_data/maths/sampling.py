@@ -31,7 +31,8 @@ _THINNINGS = (1, 4, 16, 64)
 _NUMBERS_AT_ONCE = 1_000_000
 _SINGLE_PRECISION = 8_000_000
 """Numbers in all the roots from which they are kept to seven digits, which halves the memory."""
-_COSTLY_FILLING, _DRAWS_PER_FILLING = 20_000, 4
+_COSTLY_FILLING = 20_000
+"""Numbers in the rows with holes from which one filling serves 4 draws; from ten times as many, 8."""
 _WATCHED_ENTRIES = 400
 
 
@@ -76,8 +77,8 @@ def sample(model: Model, prior: NormalPrior | None, draws: int, seed: int) -> Dr
             if prior is None and model.nested:
                 return _independent(model, draws, random)
             # Filling the holes of a large table is most of a step, and moves the posterior little.
-            costly = model.starts is not None and model.layout.rows.size > _COSTLY_FILLING
-            reuse = _DRAWS_PER_FILLING if costly else 1
+            cost = 0 if model.starts is None else model.layout.rows.size
+            reuse = 8 if cost > 10 * _COSTLY_FILLING else 4 if cost > _COSTLY_FILLING else 1
             return _converged(model, chains(model, prior, random, reuse), draws, reuse)
     except (np.linalg.LinAlgError, FloatingPointError):
         raise NotConverged("the draws reached a singular covariance") from None

@@ -38,7 +38,9 @@ def log_note(subjects: Sequence[Subject]) -> Text | None:
 
 def section(study: Study) -> Iterator[Block]:
     is_main = study.main.kind in ("mean", "contrast")
-    parts: list[tuple[Text, Block]] = [belief_figure(study)] if is_main else []
+    parts: list[tuple[Text, Block]] = []
+    if is_main and not study.main.estimand.weights[study.two_valued].any():
+        parts.append(belief_figure(study))
     if study.keys.contrasts:
         parts.append((Text("@tbl-contrasts gives the contrasts."), _contrasts(study)))
     # Beside groups or a line, the overall means are a side issue, which the values still give.

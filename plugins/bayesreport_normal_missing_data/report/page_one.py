@@ -1,38 +1,44 @@
 """What page one says: the answer, what was measured, the estimates, and what they assume."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from bayesreport import Answer, Assumption, Claim, Finding, Observation, Plural, Text, say
+from bayesreport import Assumption, Claim, Finding, Observation, Plural, Text, say
 from bayesreport.kit.wording import joined, quoted
 from bayesreport_normal_missing_data.plans import Work
 from bayesreport_normal_missing_data.report import allocation, recovery
-from bayesreport_normal_missing_data.report.wording import RELATIVE, Wording
+from bayesreport_normal_missing_data.report.sentences import (
+    LISTED,
+    direction,
+    estimate_of,
+    slots_of,
+    unclaimed,
+)
+from bayesreport_normal_missing_data.report.wording import Wording
 from bayesreport_normal_missing_data.study import Study
-from bayesreport_normal_missing_data.subjects import Subject
-
-LISTED = 8
-"""The most estimates that page one lists after the first."""
 
 
 def findings(work: Work, repair: Text | None = None) -> Iterator[Finding]:
     study = work.study
     words, claims = Wording(study), study.context.claims
     parts = {claim.path.partition(".")[0] for claim in claims}
+    # "How many more?" is a question of its own, whatever the data estimate.
+    plan_leads = not claims and bool(
+        not study.is_estimating or (work.allocation and work.allocation.keys.held)
+    )
     if study.is_estimating:
         yield from _observations(study, words)
         if claims:
             yield from _beside_claims(study, words, repair)
-        else:
-            yield from _unclaimed(study, words, repair)
-    leads = not (claims or study.is_estimating)
+        elif not plan_leads:
+            yield from unclaimed(study, words, repair)
     if work.recovery:
-        yield from recovery.findings(
-            work.recovery, leads, brief=study.is_estimating and "recovery" not in parts
-        )
+        leads = plan_leads and not study.is_estimating
+        yield from recovery.findings(work.recovery, leads, brief=bool(claims) and "recovery" not in parts)
     if work.allocation:
-        is_aside = bool(study.is_estimating or work.recovery) and "allocation" not in parts
-        yield from allocation.findings(work.allocation, leads and not work.recovery, brief=is_aside)
+        leads = plan_leads and (study.is_estimating or not work.recovery)
+        yield from allocation.findings(
+            work.allocation, leads, brief=bool(claims) and "allocation" not in parts
+        )
     yield from _assumptions(study)
 
 
@@ -43,7 +49,7 @@ def conclusion(work: Work, claim: Claim, holds: bool) -> Text | None:
     if not (aim := study.subjects.aim(claim)):
         return None
     words, subject, natural = Wording(study), aim.place.subject, aim.place.natural
-    if aim.level and not aim.threshold and (said := _direction(study, words, subject, aim.above, holds)):
+    if aim.level and not aim.threshold and (said := direction(study, words, subject, aim.above, holds)):
         return said
     is_chance = aim.place.summary.startswith("prob_")
     natural = natural or (is_chance and subject.logged)
@@ -64,42 +70,6 @@ def conclusion(work: Work, claim: Claim, holds: bool) -> Text | None:
         "The {label} is not shown to be above {limit}."
         if aim.above
         else "The {label} is not shown to be below {limit}.",
-        **slots,
-    )
-
-
-def _direction(study: Study, words: Wording, subject: Subject, above: bool, shown: bool) -> Text | None:
-    """The sign of a difference or a slope, in plain words."""
-    name = words.name(subject.name)
-    if subject.kind == "difference":
-        slots = {"name": name, "group": quoted(subject.group), "baseline": quoted(study.subjects.baseline)}
-        if shown:
-            return Text(
-                "On average, {name} is higher in {group} than in {baseline}."
-                if above
-                else "On average, {name} is lower in {group} than in {baseline}.",
-                **slots,
-            )
-        return Text(
-            "It is not shown that {name} is higher in {group} than in {baseline}."
-            if above
-            else "It is not shown that {name} is lower in {group} than in {baseline}.",
-            **slots,
-        )
-    if subject.kind != "slope" or not study.keys.regression:
-        return None
-    slots = {"name": name, "outcome": words.name(study.keys.regression.outcome)}
-    if shown:
-        return Text(
-            "On average, {outcome} rises with {name}."
-            if above
-            else "On average, {outcome} falls as {name} rises.",
-            **slots,
-        )
-    return Text(
-        "It is not shown that {outcome} rises with {name}."
-        if above
-        else "It is not shown that {outcome} falls as {name} rises.",
         **slots,
     )
 
@@ -155,32 +125,10 @@ def _observations(study: Study, words: Wording) -> Iterator[Observation]:
             yield Observation("The prior adds as much as {rows}.", rows=rows)
 
 
-def _slots(study: Study, words: Wording, subject: Subject) -> dict[str, Any]:
-    belief = study.belief(subject)
-    return {
-        "label": words.label(subject),
-        "estimate": words.amount(subject, words.estimate(subject, belief)),
-        "low": words.value(subject, belief.eti[0]),
-        "high": words.amount(subject, belief.eti[1]),
-        "level": words.level,
-    }
-
-
-def _estimate(study: Study, words: Wording, subject: Subject, repair: Text | None = None) -> Finding:
-    slots = _slots(study, words, subject)
-    if repair:
-        return Finding(
-            "{repair}, the {label} is about {estimate} ({level} interval {low} to {high}).",
-            repair=repair,
-            **slots,
-        )
-    return Finding("The {label} is about {estimate} ({level} interval {low} to {high}).", **slots)
-
-
 def _beside_claims(study: Study, words: Wording, repair: Text | None) -> Iterator[Finding]:
     """The core gives each claimed number, and names any repair."""
     if len(study.context.claims) == 1 and (place := study.subjects.locate(study.context.claims[0].path)):
-        subject, slots = place.subject, _slots(study, words, place.subject)
+        subject, slots = place.subject, slots_of(study, words, place.subject)
         if place.natural == subject.logged and place.summary in ("mean", "median"):
             yield Finding("The {level} interval runs from {low} to {high}.", **slots)
             return
@@ -193,59 +141,7 @@ def _beside_claims(study: Study, words: Wording, repair: Text | None) -> Iterato
     distinct = {subject.estimand.key: subject for subject in study.claimed or [study.main]}
     for subject in list(distinct.values())[:3]:
         if not subject.estimand.weights[study.two_valued].any():
-            yield _estimate(study, words, subject, None if study.claimed else repair)
-
-
-def _unclaimed(study: Study, words: Wording, repair: Text | None) -> Iterator[Finding]:
-    main, *others = study.focus
-    belief, slots = study.belief(main), _slots(study, words, main)
-    low, high = belief.eti
-    if repair:
-        yield _estimate(study, words, main, repair)
-    elif main.kind == "group" or (main.kind == "difference" and len(study.subjects.compared) > 1):
-        # With no claim to single one out, groups are listed as they come and not ranked.
-        yield Answer(
-            "The mean of {name} was estimated in {count:count} groups.",
-            name=words.name(main.name),
-            count=len(study.subjects.groups),
-        )
-        others = [subject for subject in study.focus if subject.name == main.name]
-    elif main.kind in RELATIVE and (
-        said := _direction(study, words, main, belief.median > 0, low * high > 0)
-    ):
-        unclear = Text("No difference in {name} between the groups is shown.", name=words.name(main.name))
-        yield Answer(unclear if main.kind == "difference" and low * high <= 0 else said)
-        yield _estimate(study, words, main)
-    else:
-        yield Answer("The {label} is about {estimate}.", **slots)
-        yield Finding("The {level} interval runs from {low} to {high}.", **slots)
-    items = [_item(study, words, subject) for subject in others[:LISTED]]
-    if len(others) > LISTED:
-        yield Finding("The tables give the {count:count} estimates.", count=len(study.focus))
-    elif others and others[0] is main:
-        yield Finding("With {level} intervals: {items}.", level=words.level, items="; ".join(items))
-    elif others:
-        yield Finding("Likewise: {items}.", items="; ".join(items))
-
-
-def _item(study: Study, words: Wording, subject: Subject) -> str:
-    slots = _slots(study, words, subject)
-    if (
-        subject.kind == study.main.kind
-        and subject.logged == study.main.logged
-        and subject.kind != "difference"
-    ):
-        slots["label"] = (
-            subject.group
-            if subject.kind == "group"
-            else words.scaled(subject.name)
-            if subject.kind == "slope"
-            else words.name(subject.name)
-        )
-    elif subject.kind == "difference" and subject is not study.main and subject.logged == study.main.logged:
-        slots["label"] = words.name(subject.name) if len(study.subjects.compared) == 1 else subject.group
-    slots["high"] = words.value(subject, study.belief(subject).eti[1])
-    return say("{label}, {estimate} ({low} to {high})", **slots)
+            yield estimate_of(study, words, subject, None if study.claimed else repair)
 
 
 def _assumptions(study: Study) -> Iterator[Assumption]:

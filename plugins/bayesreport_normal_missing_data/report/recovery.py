@@ -81,8 +81,8 @@ def findings(plan: RecoveryPlan, leads: bool, brief: bool) -> Iterator[Finding]:
     claimed = {claim.path for claim in plan.study.context.claims}
     if lost and not brief:
         template = Plural(
-            "Of {planned} planned, {lost:count} has no {targets}.",
-            "Of {planned} planned, {lost:count} have no {targets}.",
+            "Of {planned} planned, {lost:count} lacks {targets}.",
+            "Of {planned} planned, {lost:count} lack {targets}.",
             lost,
         )
         yield Observation(template, lost=lost, **slots)

@@ -56,6 +56,11 @@ class Wording:
         name = self.name(variable)
         return say("log {name}", name=name) if variable in self._keys.logged else name
 
+    def within(self, variable: str, group: str | None) -> str:
+        """What is modelled, in one group or in all."""
+        name = self.scaled(variable)
+        return say("{name} in {group}", name=name, group=quoted(group)) if group else name
+
     def names(self, variables: Iterable[str]) -> str:
         return joined(map(self.name, variables))
 
@@ -75,6 +80,11 @@ class Wording:
             "named": {name: self.heading(name) for name in keys.names},
             "scaled": {name: self.heading(name, natural=False) for name in keys.names},
             "plain": {name: self.scaled(name) for name in keys.names},
+            "shifted": lambda: {
+                f"{name}.{group}" if group else name: self.within(name, group)
+                for name in keys.names
+                for group in ("", *self._study.subjects.groups)
+            },
             "outcome": keys.regression and self.scaled(keys.regression.outcome),
             "baseline": self._study.subjects.baseline,
             "rows": self.row.many,
