@@ -43,6 +43,7 @@ def bayesreport_analysis() -> Analysis[GammaKeys]:
         quantities=QUANTITIES,
         key_labels=KEY_LABELS,
         check_titles=CHECK_TITLES,
+        free_keys=("data", "words", "name", "control.data", "control.name"),
         standard_checks=abilities.standard_checks,
         densities=abilities.densities,
         power_scaling=abilities.power_scaling,

@@ -75,7 +75,7 @@ def homogeneity(words: Wording) -> Check | None:
     within = bool(claims) and all(claim.path.startswith("groups.") for claim in claims)
     if not (tests := [test for arm in study.arms for test in _unevenness(arm, within)]):
         return None
-    p_value = min(1.0, min(tests)[0] * len(tests))
+    p_value = min(1, min(tests)[0] * len(tests))
     evidence = Text("Dispersion test: p = {p:probability}.", p=p_value)
     if p_value >= _RARE:
         return Check(
@@ -98,7 +98,7 @@ def homogeneity(words: Wording) -> Check | None:
         if within or any(p < _RARE for p, _ in _unevenness(study.arm, True))
         else _OVERALL,
         [Repair(Text("Allowing for the spread"), repaired.values, partial(words.findings, repaired))],
-        detail=None if claims else Text("The estimates here allow for that."),
+        detail=None if claims else Text("The findings allow for that."),
         cure=Text(
             "The plugin hierarchical-pooling is made for such data; the section gives the lines to type."
         ),

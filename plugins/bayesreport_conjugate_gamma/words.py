@@ -195,6 +195,9 @@ class Wording:
         slots = {"rate": self.own_rate, "name": self.names[1], "level": self.level}
         if ratio["eti"][0] < 1 < ratio["eti"][1]:
             yield Answer("The {rate} is not clearly different from that for {name}.", **slots)
+        elif ratio["median"] < 1:
+            lower = Value(1 - ratio["median"], "percent", (ratio["eti"][1] - ratio["eti"][0]) / 4)
+            yield Answer("The {rate} is about {lower} lower than that for {name}.", lower=lower, **slots)
         else:
             yield Answer("The {rate} is about {times} times that for {name}.", times=ratio["median"], **slots)
         if ratio["eti"][1] < 1:

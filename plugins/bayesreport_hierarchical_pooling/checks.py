@@ -59,9 +59,9 @@ def _outlier(words: Wording, study: Study) -> Check | None:
             own = study.kind.take([used[rank]])
             tails.append((marginals.predictive_tail(others.posterior, own, upper), int(used[rank])))
     tail, at = min(tails)
-    name, p_value = study.groups.names[at], min(1.0, 2 * len(used) * tail)
+    name, p_value = study.groups.names[at], min(1, 2 * len(used) * tail)
     evidence = Text(
-        "The farthest is {name}; allowing for the number of groups, its p-value is {p:chance}.",
+        "The farthest is {name}; allowing for the number of groups, p = {p:probability}.",
         name=quoted(name),
         p=p_value,
     )
@@ -88,7 +88,7 @@ def _outlier(words: Wording, study: Study) -> Check | None:
         ),
         _RESULTS,
         [Repair(Text("With {name} set apart", name=quoted(name)), values, findings)],
-        detail=Text("The estimates here leave it out.") if findings else None,
+        detail=Text("The findings leave it out.") if findings else None,
         cure=Text("Check its data, and find out why it differs."),
         evidence=evidence,
         figure="groups",
@@ -174,7 +174,7 @@ def _fit(words: Wording) -> Check:
         return Check(
             "prior_fit",
             True,
-            Text("The pooled prior describes a new {group} well.", **slots),
+            Text("The pooled prior describes a new {group} closely enough.", **slots),
             evidence=evidence,
         )
     sentence = Text(

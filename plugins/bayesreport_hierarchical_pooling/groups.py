@@ -59,10 +59,17 @@ def read(keys: k.PoolingKeys, context: Context) -> Groups:
 
 def _typed(data: k.TypedGroups) -> Groups:
     first = next(iter(data.groups.values()), None)
-    kind = Binomial if isinstance(first, k.Trials) else Poisson if isinstance(first, Events) else Normal
+    kind = (
+        Binomial
+        if isinstance(first, k.Trials | k.Failures)
+        else Poisson
+        if isinstance(first, Events)
+        else Normal
+    )
     pairs = np.array([list(vars(group).values()) for group in data.groups.values()], np.float64).reshape(
         -1, 2
     )
+    pairs[:, 1] += pairs[:, 0] * isinstance(first, k.Failures)
     return Groups(list(data.groups), kind(pairs[:, 0], pairs[:, 1]), np.zeros(len(pairs)))
 
 
@@ -114,6 +121,12 @@ def _columns(data: k.GroupTable, rows: Rows) -> tuple[type[Likelihood], Array, A
         _refuse(rows, np.isnan(trials) & (successes > 0), data.trials, "the number of trials is missing")
         _refuse(rows, successes > trials, data.successes, "the successes must not exceed the trials")
         return Binomial, successes, np.nan_to_num(trials)
+    if isinstance(data, k.FailureTable):
+        successes = rows.counts(data.successes, ("data", "successes"))
+        failures = rows.counts(data.failures, ("data", "failures"))
+        _refuse(rows, np.isnan(failures) > np.isnan(successes), data.failures, "this count is missing")
+        _refuse(rows, np.isnan(successes) > np.isnan(failures), data.successes, "this count is missing")
+        return Binomial, successes, np.nan_to_num(successes + failures)
     assert isinstance(data, k.EstimateTable)
     estimate = rows.numbers([data.estimate], ("data", "estimate"))[:, 0]
     se = rows.numbers([data.se], ("data", "se"))[:, 0]

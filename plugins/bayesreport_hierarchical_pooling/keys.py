@@ -44,6 +44,11 @@ class Trials(Params):
         return self
 
 
+class Failures(Params):
+    successes: Count = Field(description="The number of successes.")
+    failures: Count = Field(description="The number of failures.")
+
+
 class Estimate(Params):
     estimate: Measure = Field(
         description="The group's own estimate, such as a difference or a log odds ratio."
@@ -52,9 +57,9 @@ class Estimate(Params):
 
 
 class TypedGroups(Params):
-    groups: dict[Name, Annotated[Trials | Events | Estimate, Field(union_mode="left_to_right")]] = Field(
-        max_length=GROUP_LIMIT, description="Each group's data, by name, all of one kind."
-    )
+    groups: dict[
+        Name, Annotated[Trials | Failures | Events | Estimate, Field(union_mode="left_to_right")]
+    ] = Field(max_length=GROUP_LIMIT, description="Each group's data, by name, all of one kind.")
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -71,6 +76,7 @@ class GroupTable(TableSource):
         "by",
         "successes",
         "trials",
+        "failures",
         "events",
         "exposure",
         "estimate",
@@ -84,6 +90,11 @@ class GroupTable(TableSource):
 class TrialTable(GroupTable):
     successes: Name = Field(description="The column of successes. The rows of a group are added up.")
     trials: Name = Field(description="The column of trials.")
+
+
+class FailureTable(GroupTable):
+    successes: Name = Field(description="The column of successes. The rows of a group are added up.")
+    failures: Name = Field(description="The column of failures.")
 
 
 class ExposureTable(GroupTable, EventTable):
@@ -129,7 +140,7 @@ class Words(Params):
 
 
 class PoolingKeys(Params):
-    data: TypedGroups | TrialTable | ExposureTable | EstimateTable | OutcomeTable = Field(
+    data: TypedGroups | TrialTable | FailureTable | ExposureTable | EstimateTable | OutcomeTable = Field(
         union_mode="left_to_right", description="Successes in trials, events over an exposure, or estimates."
     )
     prior: Literal["weak"] | PriorKeys = Field(

@@ -66,7 +66,9 @@ def _columns(words: Wording, estimate: str) -> list[Column]:
 
 def _cells(words: Wording, summary: Values) -> list[object]:
     chance = [summary["prob_above"]] if words.study.keys.test else []
-    return [words.estimate(summary), words.interval(summary), *chance]
+    low, high = (words.value(end, summary) for end in summary["eti"])
+    finest = max(min(low.uncertainty or 0, high.uncertainty or 0), (high.raw - low.raw) / 400)
+    return [words.estimate(summary), Value([low.raw, high.raw], words.kind, finest), *chance]
 
 
 def _pooled(words: Wording, values: Values) -> Table:
@@ -106,7 +108,7 @@ def _league(words: Wording, ranked: dict[str, Values], keep: set[str]) -> Table:
     rows = []
     for name, group in ranked.items():
         first, second = group["data"].values()
-        raw = [words.value(first / second)] if bend else []
+        raw = [words.value(first / second, group)] if bend else []
         rows.append(
             [name, first, second, *raw, *_cells(words, group), *[sides[group["stands_out"]]] * any_out]
         )

@@ -87,11 +87,17 @@ class Study:
                 return reweighted
         return self._fitted(model)
 
-    def _fitted(self, model: Model) -> Posterior:
+    def _fitted(self, model: Model, with_average: bool = False) -> Posterior:
         arrays = model.data.observed, model.data.size, model.counts
-        key = "pooling", type(model.data).__name__, model.prior, *(each.tobytes() for each in arrays)
+        key = (
+            "pooling",
+            type(model.data).__name__,
+            with_average,
+            model.prior,
+            *(each.tobytes() for each in arrays),
+        )
         try:
-            return self.context.once(key, lambda: fit(model), 250 * len(model.data) + 5000)
+            return self.context.once(key, lambda: fit(model, with_average), 250 * len(model.data) + 5000)
         except ArithmeticError:
             message = "is too far from the data to compute with; check its scale, and widen it"
             raise InputError(message, ("prior",)) from None
@@ -99,6 +105,12 @@ class Study:
     @cached_property
     def new_group(self) -> Blend:
         return marginals.new_group(self.posterior)
+
+    def average(self) -> Blend | None:
+        posterior = self.posterior
+        if not posterior.resolves_average:
+            posterior = self._fitted(posterior.model, with_average=True)
+        return marginals.average(posterior) if posterior.resolves_average else None
 
     @cached_property
     def stand_in(self) -> stand_ins.StandIn:

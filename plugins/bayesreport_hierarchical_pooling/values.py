@@ -40,8 +40,7 @@ def values_of(study: Study) -> Values:
         return {"median": median, "eti": eti}
 
     def average() -> Values | None:
-        is_known = study.posterior.resolves_average
-        return summaries(study, marginals.average(study.posterior), scale)[0] if is_known else None
+        return summaries(study, blend, scale)[0] if (blend := study.average()) else None
 
     def standing_out() -> Values:
         groups = group_values(values)

@@ -40,7 +40,7 @@ _GROUP_NOUNS = frozenset(
         "ward",
     ]
 )
-"""Names of a `by` column that can stand in an English sentence."""
+"""Names of a `by` column that are plainly nouns."""
 
 
 @dataclass
@@ -52,7 +52,7 @@ class Wording:
         self.is_share, self.is_count = (isinstance(self.study.kind, kind) for kind in (Binomial, Poisson))
         self.kind: Kind = "percent" if self.is_share else "number"
         column = str(getattr(keys.data, "by", "")).casefold()
-        usual = column if column in _GROUP_NOUNS and say("group") == "group" else None
+        usual = column if column in _GROUP_NOUNS else None
         self.group = Noun.of(given.group or usual, Plural("group", "groups", 1))
         if self.is_share:
             self.outcome = Noun.of(given.success, Plural("success", "successes", 1))

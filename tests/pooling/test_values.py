@@ -2,6 +2,7 @@ import os
 
 import numpy as np
 import pytest
+import yaml
 from pytest import approx
 from scipy import special, stats
 
@@ -83,6 +84,13 @@ def test_no_events_over_almost_no_exposure_leave_the_prior_up_to_a_wall(pooled):
     assert values["typical"]["prob_below"] == approx(0.5 / special.ndtr(wall / 100), abs=1e-3)
 
 
+def test_the_average_where_it_moves_fast_with_the_spread(pooled):
+    """With the centre as good as known, the average is exp(τ²/2)."""
+    values = pooled("events", [1, 5, 30], [3, 3, 3], (0, 0.03, 0.5)).values
+    assert values["average"]["median"] == approx(np.exp(values["spread"]["median"] ** 2 / 2), rel=5e-3)
+    assert pooled("events", [1, 5, 30], [3, 3, 3], (0, 1e-6, 0.5)).values["average"] is None
+
+
 def test_a_moment_that_is_infinite_is_not_given(pooled):
     counts = "events", [10, 12, 8, 15, 9], [1] * 5
     assert pooled(*counts, (0, 5, 2)).values["new_group"]["mean"] is None
@@ -119,14 +127,29 @@ def test_each_prior_is_taken_by_its_plugin(pooled):
 
 def test_every_form_of_table_gives_the_typed_result(pooled, desk):
     typed = pooled("trials", [2, 1, 0], [3, 3, 2]).values["typical"]
-    counts = desk.write("c.csv", "lot,ok,n\nA,1,1\nB,1,3\nA,1,2\nC,0,2\n")
+    counts = desk.write("c.csv", "lot,ok,n,bad\nA,1,1,0\nB,1,3,2\nA,1,2,1\nC,0,2,2\n")
     rows = desk.write("r.csv", "lot,result\nA,pass\nA,pass\nA,fail\nB,pass\nB,fail\nB,fail\nC,fail\nC,fail\n")
     for data in (
         {"file": str(counts), "by": "lot", "successes": "ok", "trials": "n"},
+        {"file": str(counts), "by": "lot", "successes": "ok", "failures": "bad"},
         {"file": str(rows), "by": "lot", "column": "result", "success": "pass"},
     ):
         found = pooled("trials", [], [], data=data)
         assert found.values["typical"] == typed and "a new lot" in " ".join(found.findings)
+
+
+def test_the_lines_that_conjugate_beta_gives_for_uneven_rows_can_be_typed(pooled, desk):
+    desk.write("lots.csv", "lot,ok,bad\nA,100,0\nB,99,1\nC,89,11\nD,100,0\nE,97,3\n")
+    keys = "data: {file: lots.csv, by: lot, successes: ok, failures: bad}"
+    added = desk.run(f"title: T\nanalyses:\n- {{id: b, plugin: conjugate-beta, prior: uniform, {keys}}}")
+    (lines,) = (str(block).strip("`") for block in added.analyses["b"].blocks if str(block).startswith("```"))
+    typed = {
+        name: {"successes": 100 - bad, "failures": bad}
+        for name, bad in zip("ABCDE", [0, 1, 11, 0, 3], strict=True)
+    }
+    found = pooled("trials", [], [], **yaml.safe_load(lines)).values
+    assert found == pooled("trials", [], [], data={"groups": typed}).values
+    assert found["data"] == {"groups": 5, "successes": 485, "trials": 500}
 
 
 @pytest.mark.slow

@@ -24,7 +24,7 @@ def prior_conflict(
         Text("The data conflict with the prior belief."),
         bears_on,
         [weak(Text("Setting the prior belief aside"))],
-        detail=None if claimed else Text("The estimates here set that belief aside."),
+        detail=None if claimed else Text("The findings set that belief aside."),
         cure=Text("Find out why they differ before relying on either."),
         evidence=evidence,
     )

@@ -85,22 +85,25 @@ def new_group(posterior: Posterior) -> Blend:
 
 def average(posterior: Posterior) -> Blend:
     """The mean over all groups that might be. In a slice it rises with μ, so it is a change of variable."""
-    data, slices = posterior.model.data, posterior.slices
-    sizes = [len(part.heights) for part in posterior.centre.parts]
-    spreads, cuts = np.repeat(posterior.spreads, sizes), np.cumsum(sizes)[:-1]
-    even = [part.points[:, 0] for part in posterior.centre.parts]
-    means = np.split(integrals.average(data, np.concatenate(even), spreads)[0], cuts)
-    wanted = [np.linspace(each[0], each[-1], len(each)) for each in means]
-    centres = np.concatenate([np.interp(*each) for each in zip(wanted, means, even, strict=True)])
-    for _ in range(2):
-        mean, slope = integrals.average(data, centres, spreads)
-        centres += (np.concatenate(wanted) - mean) / slope
+    centres = [part.points[:, 0] for part in posterior.centre.parts]
+    sizes = list(map(len, centres))
+    found = integrals.average(
+        posterior.model.data, np.concatenate(centres), np.repeat(posterior.spreads, sizes)
+    )
     parts = []
-    for at, points, found, slopes in zip(
-        slices, wanted, np.split(centres, cuts), np.split(slope, cuts), strict=True
+    for at, centre, (mean, slope) in zip(
+        posterior.slices, centres, np.split(np.array(found), np.cumsum(sizes)[:-1], axis=1), strict=True
     ):
-        log = posterior.log_centre(at, np.clip(found, at.low, at.high))
-        parts.append(Part(points[:1], np.diff(points[:2]), (np.exp(log - log.max()) / slopes)[:, None]))
+        # The centre as a cubic in the average, between each two points, and its slope.
+        points = np.linspace(mean[0], mean[-1], len(mean))
+        left = np.clip(np.searchsorted(mean, points) - 1, 0, len(mean) - 2)
+        width, gain = np.diff(mean)[left], np.diff(centre)[left]
+        t, first, second = (points - mean[left]) / width, width / slope[left], width / slope[left + 1]
+        square, cube = 3 * gain - 2 * first - second, first + second - 2 * gain
+        inverse = np.clip(centre[left] + t * (first + t * (square + t * cube)), at.low, at.high)
+        log = posterior.log_centre(at, inverse)
+        heights = np.exp(log - log.max()) * (first + t * (2 * square + 3 * t * cube)) / width
+        parts.append(Part(points[:1], np.diff(points[:2]), heights[:, None]))
     return Blend(parts, posterior.weights)
 
 

@@ -17,7 +17,7 @@ from bayesreport_hierarchical_pooling.maths.likelihoods import Array
 from bayesreport_hierarchical_pooling.maths.slices import DEPTH, Model, Peaks, Slice
 
 _WIDEST_STEP = 0.3
-_MOST_SLICES = 300
+_MOST_SLICES = 1500
 _ENOUGH = 13.0
 """What lies below e^−ENOUGH of the peak changes no probability by as much as 1e-5."""
 TABLE_DEPTH = 44.0
@@ -140,8 +140,11 @@ def _unit(model: Model) -> float:
     return min(float((peak(derivatives, start, data.bend)[1][0] + data.bend) ** -0.5), scale)
 
 
-def fit(model: Model) -> Posterior:
-    """Finds the lattice with Laplace's approximation in μ, and then integrates each slice in full."""
+def fit(model: Model, with_average: bool = False) -> Posterior:
+    """Finds the lattice with Laplace's approximation in μ, and then integrates each slice in full.
+
+    The average can move much faster with the spread than all else does, so it is resolved only on request.
+    """
     unit = _unit(model)
     known: list[Array] = []
 
@@ -169,10 +172,10 @@ def fit(model: Model) -> Posterior:
         places, logs, peaks = places[kept], logs[kept], Peaks(*(each[kept] for each in peaks))
         spreads = unit * np.sinh(places)
         coarseness, for_average = (_coarseness(logs, drift) for drift in _drifts(model, spreads, peaks))
-        is_affordable = for_average <= 1 or for_average * len(places) < _MOST_SLICES
-        coarseness = max(coarseness, for_average * is_affordable, step / _WIDEST_STEP)
+        is_wanted = with_average and for_average * len(places) < _MOST_SLICES
+        coarseness = max(coarseness, for_average * is_wanted, step / _WIDEST_STEP)
         if coarseness <= 1:
-            return Posterior(model, unit, step, places, model.slices(spreads, peaks), is_affordable)
+            return Posterior(model, unit, step, places, model.slices(spreads, peaks), for_average <= 1)
         low, high = places[0] if places[0] > step else 0, places[-1]
         if coarseness > 6:
             step = min(step / 2, (high - low) / 8)
