@@ -104,6 +104,17 @@ def test_a_row_that_may_be_commented_out_needs_the_key(counted, refused):
     assert counted(text, notes=False) == (13, 40)
 
 
+def test_a_note_whose_commas_fill_a_row_needs_the_key(counted, refused):
+    text = SITES + "Source: ONS, 2024, 12\n"
+    assert "data.csv:5:1: this row starts like a note" in refused(counted, text)
+    assert counted(text, notes=True) == (12, 32)
+
+
+def test_what_recurs_on_every_page_is_no_failure(tally, refused):
+    assert "may be the header again" in refused(tally, ("result\n" + "pass\n" * 9) * 5)
+    assert "'Checked by QA'" in refused(tally, (PASSED + ",Checked by QA\n") * 3)
+
+
 def test_a_value_set_apart_under_another_name_needs_the_key(numbers, refused):
     text = "id,x\nS1,9.5\nS2,10.5\nS3,9.9\n\nLimit,12\n"
     assert "data.csv:6:1: this row stands apart" in refused(numbers, text)
@@ -118,7 +129,7 @@ def test_a_value_set_apart_under_another_name_needs_the_key(numbers, refused):
         ["#1", "B", "C"],
         ["#general", "#random", "dm"],
         ["Lab: north", "Lab: south", "(other)"],
-        ["A", "B", "Note: the annex"],
+        ["A", "Note: the annex", "C"],
         ["site", "B", "C"],
     ],
 )

@@ -89,6 +89,8 @@ def test_a_header_may_take_two_rows(counted, refused):
         "  site ok  n\n1    A  3 10\n2    B  4 10\n",
         " site | ok | n\n------+----+---\n A    |  3 | 10\n B    |  4 | 10\n(2 rows)\n",
         "| site | ok | n |\n|:--|--:|--:|\n| A | 3 | 10 |\n| B | 4 | 10 |\n",
+        "```csv\nsite,ok,n\nA,3,10\nB,4,10\n```\n",
+        "# site,ok,n\nA,3,10\nB,4,10\n",
         "# made by a script\n# site,ok,n\nsite,ok,n\nA,3,10\nB,4,10\n",
     ],
 )

@@ -30,6 +30,9 @@ def test_a_total_under_any_name_needs_the_key(name, counted, refused):
     [
         (HEADER + "Men,137,412\nWomen,201,598\nPersons,338,1010\n", (338, 1010)),
         (HEADER + "North,3,11\nEngland,12,30\nSouth,4,9\nEast,5,10\n", (12, 30)),
+        (",site,ok,n\n0,North,3,11\n1,South,4,9\n2,East,5,10\n3,England,12,30\n", (12, 30)),
+        (HEADER + ROWS + "All sites,13,31\n", (12, 30)),
+        (HEADER + ROWS + "Total,12,30\n%,40,100\n", (12, 30)),
         ("ok,n\n31,110\n42,93\n55,101\n128,304\n", (128, 304)),
         ("site,ok,n,rate\nA,3,11,0.27\nB,4,9,0.44\nC,5,10,0.5\nUK,12,30,0.4\n", (12, 30)),
         ("site;ok;n\nA;700;1.100\nB;400;900\nC;500;1.000\nBund;1.600;3.000\n", (1600, 3000)),
@@ -79,6 +82,10 @@ def test_a_total_of_the_filtered_rows_alone_is_found(counted, refused):
         "2021,3,11\n2022,4,9\n2023,7,20\n",
         "drug,5,10\nplacebo,5,10\n",
         "low,3,10\nhigh,4,10\ncontrol,7,20\n",
+        "Drug A,3,10\nDrug B,5,10\nCombined,4,10\n",
+        "poor,3,10\naverage,5,10\ngood,7,10\n",
+        "Total knee,7,13\nhip,3,12\nankle,4,9\n",
+        "DE,3,10\nFR,5,10\nIT,4,10\nSE,4,10\n",
         "All Saints,7,20\nSt Mary,3,12\nSt John,4,9\n",
     ],
 )
@@ -132,6 +139,12 @@ def test_each_group_may_have_its_own_mean(numbers):
 @pytest.mark.parametrize("row", ["Max,10.59", "SD,9.97", "N,9.7", "Jo,10.06", "Min,9.59"])
 def test_a_record_that_is_named_or_valued_like_a_statistic_is_kept(row, numbers):
     assert len(numbers(f"id,x\n{NAMED}{row}\n")) == 10
+
+
+def test_statistics_below_a_single_column_need_the_key(numbers, refused):
+    text = "x\n" + "".join(f"{x}\n" for x in [*SAMPLES, 10.06, 0.34])
+    assert "`totals: true`" in refused(numbers, text)
+    assert numbers(text, totals=True) == SAMPLES
 
 
 def test_a_numbered_record_may_equal_the_mean(numbers):

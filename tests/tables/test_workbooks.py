@@ -115,3 +115,59 @@ def test_the_unpacked_size_has_a_limit(workbook, numbers, refused, monkeypatch):
     raw = workbook(data=TABLE)
     monkeypatch.setattr(limits, "UNPACKED_BYTES", len(raw))
     assert "limit" in refused(numbers, raw)
+
+
+def styled(code, *cells):
+    def edit(book):
+        for cell in cells:
+            book["data"][cell].number_format = code
+
+    return edit
+
+
+def test_strict_open_xml_and_odd_styles_are_read(workbook, numbers):
+    strict = (
+        b"schemas.openxmlformats.org/spreadsheetml/2006/main",
+        b"purl.oclc.org/ooxml/spreadsheetml/main",
+    )
+    odd = (b"<cellXfs", b'<fills><fill/></fills><fonts><font><family val="99"/></font></fonts><cellXfs')
+    assert numbers(rewritten(workbook(data=TABLE), strict, odd)) == [1.286, 800]
+
+
+def test_an_id_is_read_as_it_is_shown(workbook, numbers, labels):
+    raw = workbook(styled("00000", "A2", "A3"), data=[["id", "x"], [42, 1], [43, 2]])
+    assert labels(raw, "id") == ["00042", "00043"]
+    assert numbers(raw, where={"id": "00042"}) == [1]
+    assert numbers(raw, "id") == [42, 43]
+
+
+def test_a_percentage_among_bare_numbers_is_refused_however_it_is_stored(workbook, numbers, refused):
+    typed = workbook(data=[["x"], [98], ["97.5%"]])
+    formatted = workbook(styled("0.0%", "A3"), data=[["x"], [98], [0.975]])
+    for raw in (typed, formatted):
+        assert "has '98' among percentages such as '97.5%'" in refused(numbers, raw)
+    assert numbers(workbook(styled("0%", "A2"), data=[["x"], [1.2], ["97.5%"], [0.5]])) == [1.2, 0.975, 0.5]
+    assert numbers(workbook(styled('0.0"%"', "A3"), data=[["x"], [98], [97.5]])) == [98, 97.5]
+
+
+def test_the_rounding_of_a_formula_leaves_a_count_whole(workbook, counted):
+    raw = workbook(data=[["ok", "n"], [7777, 10], [4, 9]])
+    assert counted(rewritten(raw, (b">7777<", b">2.9999999999999996<"))) == (7, 19)
+
+
+def test_one_long_text_in_many_cells_counts_towards_the_limit(workbook, numbers, refused, monkeypatch):
+    saved = io.BytesIO(
+        rewritten(
+            workbook(data=[["x"], *[[7777]] * 100]),
+            (b't="n"><v>7777', b't="s"><v>0'),
+            (b"sharedStrings", b"unused"),
+            (
+                b"</Relationships>",
+                b'<Relationship Id="s" Type="x/sharedStrings" Target="/xl/s.xml"/></Relationships>',
+            ),
+        )
+    )
+    with zipfile.ZipFile(saved, "a") as archive:
+        archive.writestr("xl/s.xml", f"<sst><si><t>{'a' * 30_000}</t></si></sst>")
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 1_000_000)
+    assert "when unpacked" in refused(numbers, saved.getvalue())

@@ -13,11 +13,11 @@ from bayesreport.base.errors import InputError, KeyPath, did_you_mean, excerpt
 from bayesreport.contract.table_keys import TableSource, listed
 from bayesreport.data import numerals, spelling
 from bayesreport.data.labels import LabelColumn
-from bayesreport.data.notes import find_asides
 from bayesreport.data.number_columns import NumberColumns
 from bayesreport.data.raw import Indices, Mask, RawTable, as_text, matches
-from bayesreport.data.summaries import find_summaries
-from bayesreport.data.survey import Survey
+from bayesreport.data.screening.notes import find_asides
+from bayesreport.data.screening.summaries import find_summaries
+from bayesreport.data.screening.survey import Survey
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,8 @@ def find_header(records: Iterable[Record], wanted: Sequence[str]) -> Header | No
         if named <= index or not _are_labels(rows[named], rows[named + 1 :], keys):
             index = named
     header = Header(*top[index], found[index], index, rows[index + 1 :])
+    if header.names[0].startswith("#"):  # As NumPy writes a header.
+        header = replace(header, full_names=[header.names[0].lstrip("# ")])
     if header.found == len(keys) == sum(folded(name) in keys for name in header.names):
         return header
     lowers = {index, index + 1, *range(1, 6)} & set(range(1, len(top)))
@@ -60,7 +62,9 @@ def find_header(records: Iterable[Record], wanted: Sequence[str]) -> Header | No
 
 def _stacked(top: list[Record], lower: int, keys: set[str]) -> Header:
     """A header of two rows. Where the lower name is absent or doubled, a column takes the upper too."""
-    pairs = list(zip_longest(top[lower - 1][1], top[lower][1], fillvalue=""))
+    higher = top[lower - 2][1] if lower > 1 and filled(top[lower - 2][1]) > 1 else []
+    stacks = zip_longest(higher, top[lower - 1][1], top[lower][1], fillvalue="")
+    pairs = [(above or ("" if name else highest), name) for highest, above, name in stacks]
     uppers: list[str] = [above for above, _ in pairs]
     spans = list(accumulate(uppers, _spanning))
     full = [
@@ -83,7 +87,8 @@ def _spanning(left: str, heading: str) -> str:
 def _are_labels(cells: list[str], below: list[list[str]], keys: set[str]) -> bool:
     """Whether the wanted names recur in their own columns, as when a label is given for a column."""
     places = [(index, key) for index, key in enumerate(map(folded, cells)) if key in keys]
-    return all(any(index < len(row) and folded(row[index]) == key for row in below) for index, key in places)
+    others = [row for row in below if row != cells]
+    return all(any(index < len(row) and folded(row[index]) == key for row in others) for index, key in places)
 
 
 def _past_title(top: list[Record], candidates: list[int], keys: set[str]) -> int:

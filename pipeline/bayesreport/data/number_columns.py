@@ -60,7 +60,12 @@ class NumberColumns:
         mark, settles = self._mark(column, counts)
         if not settles:
             whole = self._raw.columns[column]
-            suspects = rows[matches(whole, f"[{numerals.OTHER_MARK.get(mark, '.,．，')}]")[rows]]
+            marked = (
+                self._raw.has_signs(column, ",，")
+                if mark == "."
+                else matches(whole, "[.．]" if mark else "[.,．，]")
+            )
+            suspects = rows[marked[rows]]
             doubtful = suspects[numerals.ambiguous(whole.gather(suspects)).to_numpy()]
             if len(doubtful) and not (mark and numerals.shows_grouping(whole, mark)):
                 self._raw.refuse(column, doubtful[:1], _two_readings)
@@ -95,7 +100,7 @@ class NumberColumns:
     def _check_percentages(self, column: int, rows: Indices, values: NDArray[np.float64]) -> None:
         """Refuse 98 beside 97.5%. A spreadsheet stores 98% as 0.98, so a stored fraction is in no doubt."""
         cells = self._raw.columns[column]
-        signed = matches(cells, f"[%％{spelling.PERCENT}]")[rows]
+        signed = self._raw.has_signs(column, f"%％{spelling.PERCENT}")[rows]
         if signed.any():
             fractions = matches(cells, f"^{spelling.STORED}")[rows] & (np.abs(values) <= 1)
             bare = rows[~signed & ~fractions & (values != 0)]

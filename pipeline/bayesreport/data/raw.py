@@ -44,6 +44,7 @@ class RawTable:
     guessed_encoding: str | None = None
     bare_na_is_missing: bool = False
     _numbers: dict[tuple[int, str], pl.Series] = field(default_factory=dict)
+    _plain: dict[int, bool] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -64,7 +65,7 @@ class RawTable:
         if not len(rows):
             return table
         columns = [cells.filter(kept) for cells in self.columns]
-        return replace(table, columns=columns, lines=self.lines[kept], widths=None, _numbers={})
+        return replace(table, columns=columns, lines=self.lines[kept], widths=None, _numbers={}, _plain={})
 
     def cell(self, row: int, column: int) -> str:
         return as_text(self.columns[column].slice(row, 1))[0] or ""
@@ -74,6 +75,15 @@ class RawTable:
         if (column, mark) not in self._numbers:
             self._numbers[column, mark] = numerals.read(self.columns[column], mark)
         return self._numbers[column, mark]
+
+    def has_signs(self, column: int, signs: str) -> Mask:
+        """Whether each cell has one of some characters that no plain number has, such as a comma."""
+        if column not in self._plain:
+            cells = self.columns[column]
+            self._plain[column] = cells.cast(pl.Float64, strict=False).count() == cells.count()
+        return (
+            np.zeros(len(self), bool) if self._plain[column] else matches(self.columns[column], f"[{signs}]")
+        )
 
     def position(self, line: int, column: int) -> str:
         return f"{self.path}:{line}:{column + 1}"

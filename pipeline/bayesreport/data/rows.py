@@ -14,9 +14,9 @@ from bayesreport.data import limits
 from bayesreport.data.columns import Columns
 from bayesreport.data.filters import Filter
 from bayesreport.data.labels import LabelColumn
-from bayesreport.data.notes import refuse_doubtful_foot
 from bayesreport.data.raw import Indices
-from bayesreport.data.summaries import find_summaries
+from bayesreport.data.screening.notes import refuse_doubtful_foot
+from bayesreport.data.screening.summaries import find_summaries
 from bayesreport.data.wide import Widened
 from bayesreport.kit.outcomes import classify
 from bayesreport.text.lists import joined
@@ -47,9 +47,7 @@ class SelectedRows:
         if suspects.all() and self._filter.by_label:
             return rows  # The filter asks for the totals themselves.
         if not suspects.any() and 2 < len(rows) < len(table.raw):
-            found = find_summaries(table.survey, rows, self._source.totals and None)
-            if self._source.totals:
-                found = replace(found, certain=found.certain | found.doubts.keys(), doubts={})
+            found = find_summaries(table.survey, rows, self._source.totals)
         for row in rows[np.isin(rows, list(found.doubts))][:1].tolist():
             advice = "add `totals: true` to leave it out, or `totals: false` to read it as data"
             raise table.raw.refusal(row, table.raw.lead, f"this row {found.doubts[row]}; {advice}")
@@ -101,7 +99,7 @@ class SelectedRows:
 
         labels = self.labels(column, at, outcome=True)
         try:
-            return classify(labels, keys, at[:-1], refusal)
+            return classify(labels, keys, at[:-1], refusal, column)
         except InputError as error:
             advice = self._table.encoding_advice(*listed(keys.success), *listed(keys.failure))
             raise InputError(

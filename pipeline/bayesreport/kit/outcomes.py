@@ -17,13 +17,14 @@ def classify(
     keys: OutcomeKeys,
     at: KeyPath,
     refusal: Callable[[int, str], InputError],
-    typed: bool = False,
+    heading: str | None,
 ) -> BinaryOutcomes:
     """The outcomes, once it is certain that whatever is counted as a failure is one.
 
-    `at` leads to `keys`, and `refusal` makes an error that points at a row. Outcomes `typed` beside
-    their keys need not include a success.
+    `at` leads to `keys`, and `refusal` makes an error that points at a row. `heading` is the name of the
+    column, or None for outcomes typed beside their keys, which need not include a success.
     """
+    typed = heading is None
     names, codes = labels.names, labels.codes
     counts = np.bincount(codes[codes >= 0], minlength=len(names))
     wins, losses = (
@@ -47,21 +48,21 @@ def classify(
             (*at, "success"),
         )
     if len(others) > 1:
-        usual = max(others, key=lambda code: counts[code])
+        odd, *_, usual = sorted(others, key=lambda code: (side(names[code]) == -1, counts[code]))
         raise refused(
-            min((code for code in others if code != usual), key=lambda code: counts[code]),
+            odd,
             f"is a third outcome, beside {names[min(wins)]!r} and {names[usual]!r}; "
             "correct it, or list the labels of all failures under failure",
         )
     for code in others:
-        if doubt := _doubt(names[code], listed(keys.success), int(counts[code]), int(counts.sum()), typed):
+        if doubt := _doubt(names[code], listed(keys.success), int(counts[code]), int(counts.sum()), heading):
             raise refused(code, f"{doubt}; correct it, or list it under failure if it is one")
     won = np.isin(codes, list(wins))
     failed = tuple(name for code, name in enumerate(names) if code not in wins)
     return BinaryOutcomes(won, ~won & (codes >= 0), failed)
 
 
-def _doubt(label: str, successes: Sequence[str], count: int, total: int, typed: bool) -> str | None:
+def _doubt(label: str, successes: Sequence[str], count: int, total: int, heading: str | None) -> str | None:
     """Why the one label that is no success may be no failure either, but a typo, a gap or a note."""
     if any(negates(label, success) for success in successes):
         return None
@@ -70,11 +71,12 @@ def _doubt(label: str, successes: Sequence[str], count: int, total: int, typed: 
     sides = {side(success) for success in successes}
     if side(label) and sides == {side(label)} and label.casefold() != successes[0].casefold():
         return f"seems to mean the same as {successes[0]!r}"
-    if side(label) == -1 or (side(label) and sides == {-1}) or (typed and len(label) == 1):
+    if side(label) == -1 or (side(label) and sides == {-1}) or (heading is None and len(label) == 1):
         return None
     if says_no_value(label) or re.fullmatch(r"-?9+", label):
         return "may stand for a missing value"
-    is_rare = count < 3 and (count < total / 5 or (count == 1 and any(sides)))
+    if heading is not None and bare(label) == bare(heading):
+        return "is the name of its column, and may be the header again"
     for success in successes:
         shorter, longer = sorted((bare(label), bare(success)), key=len)
         # Signs and letter case may be all that tells A+ from A-, or BB from Bb.
@@ -83,7 +85,8 @@ def _doubt(label: str, successes: Sequence[str], count: int, total: int, typed: 
         )
         if extends or (count < max(3, total / 10) and SequenceMatcher(None, shorter, longer).ratio() >= 0.75):
             return f"looks like another spelling of {success!r}"
-    if is_rare and not typed:
+    is_rare = count < total / 5 and (count < 3 or len(label.split()) > 2)
+    if heading is not None and (is_rare or (count == 1 and any(sides))):
         return f"stands in only {count} of {total:,} rows, and may be a slip or a note"
     return None
 
@@ -95,7 +98,7 @@ def of_sequence(outcomes: Sequence[str], keys: OutcomeKeys, at: KeyPath) -> Bina
         return InputError(f"at outcome {row + 1}, {message}", at)
 
     labels = _TypedLabels(outcomes, {*listed(keys.success), *listed(keys.failure)})
-    return classify(labels, keys, at[:-1], refusal, typed=True)
+    return classify(labels, keys, at[:-1], refusal, None)
 
 
 class _TypedLabels:

@@ -19,7 +19,9 @@ class _Plugin:
 
 
 CSV = _Plugin("csv", "delimited:DelimitedText", ".csv", ".tsv", ".txt", fallback=True)
-JSONL = _Plugin("jsonl", "json_lines:read", ".jsonl", ".ndjson", signature=rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
+# An object, or an array of them, in UTF-8 or in the UTF-16 that PowerShell writes.
+_JSON = rb'(?:\xef\xbb\xbf|\xff\xfe)?[\s\0]*(?:\[[\s\0]*)?\{[\s\0]*"'
+JSONL = _Plugin("jsonl", "json_lines:read", ".jsonl", ".ndjson", ".json", signature=_JSON)
 ODS = _Plugin("ods", "ods:read", ".ods", signature=rb"PK\x03\x04.{26}mimetype")
 PARQUET = _Plugin("parquet", "parquet:read", ".parquet", signature=rb"PAR1\x15")
 XLS = _Plugin("xls", "xls:read", ".xls", signature=rb"\xd0\xcf\x11\xe0")

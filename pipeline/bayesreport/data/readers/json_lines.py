@@ -39,18 +39,27 @@ def _records(file: DataFile) -> Iterator[tuple[int, list[tuple[str, Any]]]]:
     text = decode(file.content)
     if text is None:
         raise file.refusal("the file is not text; save it in UTF-8")
+    for line, record in _parsed(file, text):
+        if not isinstance(record, tuple):
+            raise file.refusal('this is not a JSON object, such as {"result": "pass"}; correct it', line)
+        yield line, list(_flat(record))
+
+
+def _parsed(file: DataFile, text: str) -> Iterator[tuple[int, object]]:
+    """Objects come as tuples of pairs. Those of one array are numbered, in place of their lines."""
     parse = json.JSONDecoder(object_pairs_hook=tuple).decode
-    for line, written in enumerate(io.StringIO(text, None), 1):
-        if written.strip():
-            try:
-                record = parse(written)
-                pairs = list(_flat(record)) if isinstance(record, tuple) else None
-            except (ValueError, RecursionError):
-                pairs = None
-            if pairs is None:
-                message = 'this line is not one whole JSON object, such as {"result": "pass"}; correct it'
-                raise file.refusal(message, line)
-            yield line, pairs
+    line = 0
+    try:
+        if text[:1_000].lstrip().startswith("["):
+            yield from enumerate(parse(text), 1)
+            return
+        for line, written in enumerate(io.StringIO(text, None), 1):
+            if written.strip():
+                yield line, parse(written)
+    except (ValueError, RecursionError) as error:
+        why = getattr(error, "msg", "too deep or too long").lower()
+        message = f"not valid JSON ({why}); write one whole object on each line, or one array of them"
+        raise file.refusal(message, line or getattr(error, "lineno", 1)) from None
 
 
 def _flat(pairs: tuple[tuple[str, Any], ...], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -87,7 +87,7 @@ def _records(file: DataFile, data: bytes, header: Header, separator: str) -> Ite
     reader = _reader(stream, separator)
     line, start = header.line, 0
     swallowing: list[tuple[int, int]] = []
-    breaks_lines = False
+    spanning = 0
     try:
         for cells in reader:
             following, end = header.line + reader.line_num, stream.tell()
@@ -97,7 +97,7 @@ def _records(file: DataFile, data: bytes, header: Header, separator: str) -> Ite
                 if _are_whole_rows(data[start:end].decode(), cells, separator, len(header.names)):
                     swallowing.append((line, following - 1))
                 else:
-                    breaks_lines = True
+                    spanning += 1
             yield line, cells or [""]
             line, start = following, end
     except csv.Error:
@@ -106,8 +106,8 @@ def _records(file: DataFile, data: bytes, header: Header, separator: str) -> Ite
             f'{csv.field_size_limit():,} characters; inside quotes, write a quote as ""',
             line,
         ) from None
-    # A file in which other cells plainly span lines was written by a program that pairs its quotes.
-    if swallowing and not breaks_lines:
+    # A file in which more cells plainly span lines was written by a program that pairs its quotes.
+    if swallowing and len(swallowing) >= spanning:
         first, last = swallowing[0]
         raise file.refusal(
             f"a quote on this line and one on line {last} make one cell of what look like whole rows; "
@@ -117,19 +117,24 @@ def _records(file: DataFile, data: bytes, header: Header, separator: str) -> Ite
 
 
 def _are_whole_rows(text: str, cells: list[str], separator: str, width: int) -> bool:
-    """Whether the first and last lines of one record would each pass for a row if quotes meant nothing."""
-    lines = text.strip("\n").split("\n")
-    for line in (lines[0], lines[-1]):
+    """Whether the lines of one record would pass for rows if quotes meant nothing."""
+    first, *later = filter(None, text.split("\n"))
+    is_spaced = first.count(f"{separator} ") == first.count(separator)
+
+    def is_row(line: str) -> bool:
         plain = line.split(separator if separator != " " else None)
-        if len(plain) != width:
+        # Prose has a space after its commas, and rows have one only if all do.
+        if len(plain) != width or (f"{separator} " in line and not is_spaced):
             return False
-        for alone, quoted in zip(plain, cells, strict=False):
-            filled = alone.strip() and quoted and '"' not in alone and "\n" not in quoted
-            if filled and alone.strip()[0].isdigit() != quoted[0].isdigit():
-                return False
-    # Prose has a space after its commas, and rows mostly have none.
-    spaced = text.count(f"{separator} ")
-    return spaced == 0 or spaced == text.count(separator) or len(lines) > 2
+        return all(
+            alone.strip()[0].isdigit() == quoted[0].isdigit()
+            for alone, quoted in zip(plain, cells, strict=False)
+            if alone.strip() and quoted and '"' not in alone and "\n" not in quoted
+        )
+
+    return (
+        bool(later) and is_row(later[-1]) and (is_row(first) or (len(later) > 1 and all(map(is_row, later))))
+    )
 
 
 def _gather(path: Path, records: Iterable[Record]) -> Body:

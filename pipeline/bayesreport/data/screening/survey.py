@@ -5,14 +5,16 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from bayesreport.contract.table_keys import TableSource, listed
 from bayesreport.data import numerals
 from bayesreport.data.raw import RawTable, as_text
 from bayesreport.data.spelling import fault, folded, is_gap, tidy
+from bayesreport.text.outcome_words import is_outcome_word
+
+PROSE = r"[^\W\d]{2}.*\s.*[^\W\d]{2}|[\u3040-\u9fff]{6}"
+NUMBER_LIKE = r"[-+<>≤≥~]*\s*[.,]?\d"
 
 _SAMPLE_ROWS = 300
 _FIRST_COLUMNS = 20
@@ -45,6 +47,11 @@ class Usual:
         """Whether it holds categories, and not a name for each row."""
         return 2 * len(self.counts) <= len(self.cells)
 
+    def fits(self, cell: str) -> bool:
+        if self.numeric:
+            return numerals.is_number(cell)
+        return self.counts[folded(cell)] > 1 or is_outcome_word(cell)
+
     def breaks_pattern(self, cell: str) -> bool:
         """Whether a cell is a word where the others are numbered or lettered."""
         is_word = re.search(r"[^\W\d]", cell) and not re.search(r"\d", cell)
@@ -56,7 +63,7 @@ class Survey:
 
     def __init__(self, raw: RawTable, source: TableSource) -> None:
         self.raw = raw
-        self._decimal = source.decimal
+        self._decimal: str | None = source.decimal
         self._missing = {folded(tidy(name)) for name in listed(source.missing)}
         self.named = self._positions(source.named_columns())
         self._grouping = self._positions(source.grouping_columns())
@@ -88,22 +95,37 @@ class Survey:
     def label_columns(self) -> list[int]:
         """Where the name of a row may stand."""
         first = self.columns[:_LABEL_COLUMNS]
-        return sorted({*first, *self.named} - set(self.measures))
+        worded = [each for each in self.columns if not self.usual(each).numeric][:_LABEL_COLUMNS]
+        return sorted({*first, *worded, *self.named} - set(self.measures))
+
+    def cell(self, row: int, column: int) -> str:
+        return tidy(self.raw.cell(row, column))
 
     def row(self, row: int) -> dict[int, str]:
         """The tidy cells of a row that are not empty, by column."""
-        return {column: cell for column in self.columns if (cell := tidy(self.raw.cell(row, column)))}
+        return {column: cell for column in self.columns if (cell := self.cell(row, column))}
+
+    def has_data(self, cells: dict[int, str]) -> bool:
+        """Whether any cell is a number among numbers, a label that other rows have, or an outcome."""
+        return any(fault(cell) or self.usual(column).fits(cell) for column, cell in cells.items())
+
+    def has_misfit(self, cells: dict[int, str]) -> bool:
+        """Whether any cell is a word among numbers."""
+        return any(
+            self.usual(column).numeric and self.is_value(cell) and not numerals.is_number(cell)
+            for column, cell in cells.items()
+        )
 
     def after_gap(self, row: int) -> bool:
         """Whether a blank line stands above a row."""
         return bool(self.raw.blank_rows and row and self.raw.lines[row] - self.raw.lines[row - 1] > 1)
 
-    def numbers(self, column: int) -> NDArray[np.float64]:
-        """The most probable reading of a column, with NaN for all that is no number. Nothing is refused."""
+    def numbers(self, column: int) -> pl.Series:
+        """The most probable reading of a column, with null for all that is no number. Nothing is refused."""
         cells, mark = self.raw.columns[column], self._decimal
         if cells.dtype == pl.String and not mark:
             top = cells.head(1_000)
-            mark = numerals.mark_shown(top)  # type: ignore[assignment]
+            mark = numerals.mark_shown(top)
             if not mark and len(doubtful := top.filter(numerals.ambiguous(top))):
                 mark = "." if "," in doubtful[0] else ","
-        return self.raw.numbers(column, mark or ".").to_numpy()
+        return self.raw.numbers(column, mark or ".")

@@ -67,7 +67,7 @@ class Statistics:
         self._columns = [_known(column) for column in parts.T]
         self._summaries = [list(_statistics(each, ranks)) if len(each) else [] for each in self._columns]
 
-    def match(self, row: Values) -> tuple[str, float]:
+    def match(self, row: Values, kinds: set[str] | None = None) -> tuple[str, float]:
         """The kind of summary that most cells of a row equal to the digits shown, and the chance of that."""
         filled = np.flatnonzero(~np.isnan(row)).tolist()
         found: dict[tuple[int, str], list[float]] = {}
@@ -76,15 +76,17 @@ class Statistics:
             step = last_digit(row[column : column + 1])
             for index, (kind, summary) in enumerate(self._summaries[column]):
                 exact = kind in ("count", "extreme")
-                if abs(value - summary) <= (0 if exact else step / 2) + 1e-9 * abs(value):
+                if (kinds is None or kind in kinds) and abs(value - summary) <= (
+                    0 if exact else step / 2
+                ) + 1e-9 * abs(value):
                     found.setdefault((index, kind), []).append(self._chance(column, value, step, exact))
         chances = [
             (kind, math.prod(each)) for (_, kind), each in found.items() if 2 * len(each) > len(filled)
         ]
         return min(chances, key=lambda each: each[1], default=("", 1.0))
 
-    def match_sum(self, row: Values) -> float | None:
-        """The chance that any cell of a row would equal its column's sum, or None if none does."""
+    def match_sum(self, row: Values, every: bool) -> float | None:
+        """The chance that any cell, or `every` one, would equal its column's sum. None if not."""
         chances = [
             self._chance(column, value, step, False) if np.count_nonzero(values) > 1 else 1.0
             for column, (value, values) in enumerate(zip(row.tolist(), self._columns, strict=True))
@@ -92,12 +94,17 @@ class Statistics:
             if abs(value - values.sum())
             <= (step := last_digit(row[column : column + 1])) / 2 + 1e-9 * abs(value)
         ]
-        return math.prod(chances) if chances else None
+        return (
+            math.prod(chances) if chances and not (every and len(chances) < np.sum(~np.isnan(row))) else None
+        )
 
     def _chance(self, column: int, value: float, step: float, exact: bool) -> float:
         """That one more value of the column would round to this one, if its tails are heavy."""
         values = self._columns[column][:1_000]
-        step = min(step, last_digit(values)) if exact else step
+        usual_step = last_digit(values)
+        step = min(step, usual_step) if exact else step
         scale = max(float(values.std()), step)
         density = 0.4 / scale / (1 + ((value - float(values.mean())) / scale) ** 2 / 2)
+        if step < usual_step:
+            return step * density / 20  # It has digits that the data lack.
         return max(step * density, float(np.mean(np.abs(values - value) < step / 2)))
