@@ -155,7 +155,7 @@ def cases(kind: str) -> Iterator[tuple[str, Callable[[], Case]]]:
 
 
 if __name__ == "__main__":
-    usual = {"nested": 4000, "scattered": 400, "models": 600, "withheld": 400}
+    usual = {"nested": 4000, "scattered": 400, "models": 600, "withheld": 300}
     for kind in sys.argv[1:2] or usual:
         for name, make in cases(kind):
             measure = withheld if kind == "withheld" else coverage

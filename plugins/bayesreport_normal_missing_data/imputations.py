@@ -64,6 +64,11 @@ def files(study: Study) -> dict[str, bytes]:
     count, rows, _ = sets.shape
     numbers = np.repeat(np.arange(count), rows), np.tile(sample.rows + 1, count)
     columns = [pl.Series(name, values) for name, values in zip(_RESERVED, numbers, strict=True)]
+    if isinstance(data, FileData) and data.wide:
+        for name in [data.wide.id] if isinstance(data.wide.id, str) else data.wide.id:
+            if name not in (data.by, *study.names):
+                ids = study.context.table(data).cells(name, ("data", "wide", "id"))
+                columns.append(pl.Series(name, ids).gather(np.tile(sample.rows, count)))
     if sample.groups:
         by = data.by if isinstance(data, FileData) else ".group" if "group" in study.names else "group"
         columns.append(pl.Series(by, [*sample.groups, None]).gather(np.tile(sample.codes, count)))

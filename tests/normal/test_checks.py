@@ -102,6 +102,9 @@ def test_gaps_beyond_the_range_of_the_complete_rows(judge, sample):
     rows[rows[:, 0] < 0, 1] = anywhere[6:, 1] = np.nan
     assert judge(rows, claim="posterior.eti.x1.0 > -2")[:2] == ("undecided", ["extrapolation"])
     assert judge(rows, claim="posterior.eti.x0.0 > -2")[0] == "holds"
+    far = sample(400, 2)
+    far[::20] += 6, np.nan
+    assert "extrapolation" in judge(far)[1]
     assert judge(anywhere, claim="posterior.eti.x1.0 > -9")[:2] == ("holds", [])
 
 
@@ -128,6 +131,12 @@ def test_stated_covariance_is_tested_whole(judge, sample, stated):
         ["stated_covariance"],
     )
     assert judge(rows, covariance={"sd": 1, "correlation": 0.6})[1] == []
+
+
+def test_gaps_that_follow_a_predictor_do_not_discredit_a_true_covariance(judge, sample, random):
+    rows = sample(2000, 2, correlation=0.9)
+    rows[np.abs(rows[:, 0]) > random.exponential(1, 2000), 1] = np.nan
+    assert judge(rows, covariance={"sd": 1, "correlation": 0.9})[1] == []
 
 
 def test_stated_sd_that_is_too_small_withholds_a_close_verdict(judge, sample):

@@ -198,3 +198,18 @@ def test_row_with_no_group_stays_in_the_total_if_it_can(judge, analyse, tmp_path
     data = {"file": str(file), "columns": ["x", "y"], "by": "g"}
     assert analyse(data=data)["rows"] == rows
     assert said in judge(data=data)[2]
+
+
+def test_completed_visits_keep_their_ids_and_stay_out_of_the_report(spec, tmp_path):
+    visits = [
+        (f"p{id}", visit, id * visit % 7) for id in range(9) for visit in (1, 2) if (id, visit) != (4, 2)
+    ]
+    (file := tmp_path / "visits.csv").write_text(
+        "who,visit,y\n" + "".join(f"{a},{b},{c}\n" for a, b, c in visits)
+    )
+    data = {"file": str(file), "wide": {"id": "who", "names": "visit", "values": "y"}, "columns": ["1", "2"]}
+    bayesreport.build(spec(data=data, imputations=1), tmp_path, formats=["json"])
+    completed = pl.read_csv(*tmp_path.glob("*.imputations.csv"))
+    given, drawn = completed.filter(pl.col("who") == "p4")["2"]
+    assert given is None
+    assert str(drawn) not in next(tmp_path.glob("*.json")).read_text()

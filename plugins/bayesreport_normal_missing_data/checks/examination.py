@@ -85,6 +85,17 @@ class Examination:
         return [fit for fit in self._fits_without if fit.variable not in self.study.two_valued]
 
     @cached_property
+    def unselected_fits(self) -> list[Fit]:
+        """Gaps that follow other variables narrow a variable's own spread, but not that of its residuals."""
+        regressed = {fit.variable for fit in self.fits if fit.predictors}
+        whole = self.clean.patterns.rows - self.clean.patterns.empty
+        return [
+            fit
+            for fit in self.fits
+            if fit.predictors or fit.variable not in regressed or len(fit.rows) == whole
+        ]
+
+    @cached_property
     def influence(self) -> Influence:
         return Influence(self.sample.values, self.sample.codes, self.study.likelihoods, self.study.covariance)
 

@@ -1,13 +1,14 @@
 """Whether the rows behave like independent draws from a normal distribution."""
 
 import math
+import re
 from dataclasses import replace
 from functools import cache
 from statistics import NormalDist
 
 import numpy as np
 
-from bayesreport import Check, Plural, Repair, Text, Value
+from bayesreport import Check, Plural, Repair, Text, Value, say
 from bayesreport.kit.wording import as_typed
 from bayesreport_normal_missing_data.beliefs import Belief
 from bayesreport_normal_missing_data.checks.examination import ESTIMATES, LEVEL, PLANS, Examination
@@ -69,11 +70,9 @@ def outliers(seen: Examination) -> Check | None:
     others = Plural("So does {count} other value.", "So do {count} other values.", count - 1)
     if not found.alone:
         others = Plural("Nor does {count} other value.", "Nor do {count} other values.", count - 1)
-    where = (
-        study.context.table(data).position(row, name)
-        if isinstance(data, FileData)
-        else Text("row {row:count}", row=row + 1)
-    )
+    where = say("row {row:count}", row=row + 1)
+    if isinstance(data, FileData):  # A report names no folder of the machine that built it.
+        where = re.split(r"[/\\]", study.context.table(data).position(row, name))[-1]
     return seen.failed(
         "outliers",
         sentence,
@@ -182,7 +181,7 @@ def homogeneity(seen: Examination) -> Check | None:
             "They tell as much as about {rows} taken independently.",
             rows=seen.words.rows(round(len(sample.rows) / most)),
         ),
-        cure=Text("Give one row for each batch, or sample more widely."),
+        cure=Text("Unless the rows were merely sorted, give one row for each batch or sample more widely."),
         evidence=evidence,
     )
 

@@ -26,7 +26,9 @@ def _evidence(found: Misfit) -> Text:
 
 def stated_covariance(seen: Examination) -> Check | None:
     study = seen.study
-    if study.known is None or not (found := clearest(list(against_stated(seen.fits, study.known)))):
+    if study.known is None or not (
+        found := clearest(list(against_stated(seen.unselected_fits, study.known)))
+    ):
         return None
     if found.p >= LEVEL:
         return Check(
@@ -36,7 +38,7 @@ def stated_covariance(seen: Examination) -> Check | None:
     if found.spread:
         sentence = Text("The spread of {name} in the data is not the stated one.", name=name)
     else:
-        sentence = Text("The data do not link {name} to the other variables as stated.", name=name)
+        sentence = Text("The data do not bear out the stated spread or correlations of {name}.", name=name)
     return seen.failed(
         "stated_covariance",
         sentence,
@@ -52,7 +54,9 @@ def stated_covariance(seen: Examination) -> Check | None:
 
 def covariance_prior(seen: Examination) -> Check | None:
     study, prior = seen.study, seen.study.keys.wishart()
-    if not prior.df or not (found := clearest(list(against_stated(seen.fits, prior.scale, prior.df)))):
+    if not prior.df or not (
+        found := clearest(list(against_stated(seen.unselected_fits, prior.scale, prior.df)))
+    ):
         return None
     if found.p >= LEVEL:
         sentence = Text("The data vary about as that prior expects.")
@@ -101,7 +105,7 @@ def prior_conflict(seen: Examination) -> Check | None:
 def shared_covariance(seen: Examination) -> Check | None:
     study, sample = seen.study, seen.clean
     if len(sample.groups) < 2 or not (
-        found := clearest(list(between_groups(sample.values, sample.codes, seen.fits)))
+        found := clearest(list(between_groups(sample.values, sample.codes, seen.unselected_fits)))
     ):
         return None
     if found.p >= LEVEL:
@@ -111,9 +115,7 @@ def shared_covariance(seen: Examination) -> Check | None:
     if found.spread:
         sentence = Text("The spread of {name} differs between the groups.", name=name)
     else:
-        sentence = Text(
-            "The link between {name} and the other variables differs between the groups.", name=name
-        )
+        sentence = Text("The groups differ in the spread or correlations of {name}.", name=name)
     return seen.failed(
         "shared_covariance",
         sentence,

@@ -78,11 +78,10 @@ def is_skewed(residuals: Floats) -> bool:
 def beyond_range(values: Floats, variable: int, level: float) -> tuple[int, int] | None:
     """A predictor on which many rows that lack `variable` lie well outside those that have it, and how many.
 
-    They must be most of the gaps or a third of all rows, on average half an sd out, and no accident.
+    They must be no accident, and either many (most of the gaps, or a third of all rows) and on average half
+    an sd out, or so far out that even a few move the mean.
     """
     lacking = np.isnan(values[:, variable])
-    if lacking.mean() < 0.1:
-        return None
     found = []
     for other, column in enumerate(values.T):
         seen = ~np.isnan(column)
@@ -91,7 +90,9 @@ def beyond_range(values: Floats, variable: int, level: float) -> tuple[int, int]
             continue
         distances = np.maximum(having.min() - gaps, gaps - having.max())
         outside = distances[distances > 0]
-        if len(outside) < min(max(0.1 * len(values), 0.75 * len(gaps)), len(values) / 3):
+        are_many = len(outside) >= min(max(0.1 * len(values), 0.75 * len(gaps)), len(values) / 3)
+        is_far = outside.sum() > max(0.1 * len(values), 2 * len(outside)) * having.std()
+        if not (are_many or is_far):
             continue
         # The chance that gaps which fall anywhere fill as many of the outermost places.
         steps = np.arange(len(outside))
