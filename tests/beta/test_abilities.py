@@ -82,3 +82,21 @@ def test_contamination_of_two_arms(sensitivity):
     found = sensitivity(target, track=["difference.prob_positive"], contamination=0.5)
     # The marginal is 1/4 and the probability 5/6. The likelihood θ(1 − θc) peaks at 1, and at 1/4 outside.
     assert found["contamination"]["bounds"]["difference.prob_positive"] == approx([5 / 12, 29 / 30])
+
+
+def test_the_standard_checks_vary_the_control_that_borrows(sensitivity):
+    control = {
+        "name": "placebo",
+        "prior": {"alpha": 11, "beta": 32},
+        "robust": 0.2,
+        "data": {"successes": 1, "trials": 6},
+    }
+    target = {
+        "data": {"successes": 14, "trials": 24},
+        "control": control,
+        "claim": "difference.prob_positive > 0.975",
+    }
+    found = sensitivity(target)
+    assert {"Weaker prior for the control", "Uniform prior for the control"} <= set(found["scenarios"])
+    assert found["searches.control_robust.at"]
+    assert "placebo" in " ".join(found.findings)
