@@ -37,6 +37,17 @@ def groups(bench: Bench) -> Iterator[Line]:
         yield _against_coin(bench, f"values of {count:,} groups, {name} prior", {**prior, "data": data}, goal)
 
 
+def comparisons(bench: Bench) -> Iterator[Line]:
+    random = np.random.default_rng(1)
+    trials = random.integers(500, 5_000, 1_000).tolist()
+    groups = {
+        f"G{i}": {"successes": int(random.binomial(n, 0.05)), "trials": n} for i, n in enumerate(trials)
+    }
+    keys = {"prior": "uniform", "data": {"groups": groups}, "compare": {"best": "highest", "baseline": "G0"}}
+    (ours,) = bench.in_turn(_values(keys))
+    yield Line("1,000 groups: the best, and each against a baseline", f"{ours:.3f} s", "2 s", 2 / ours, "1×")
+
+
 def designs(bench: Bench) -> Iterator[Line]:
     rule = {"above": 0.2, "probability": 0.95, "rates": [0.2, 0.203]}
     for name, prior in (("uniform", {"prior": "uniform"}), ("robust mixture", ROBUST)):
@@ -61,4 +72,4 @@ def two_arms(bench: Bench) -> Iterator[Line]:
         )
 
 
-MEASURES = [groups, designs, two_arms]
+MEASURES = [groups, comparisons, designs, two_arms]

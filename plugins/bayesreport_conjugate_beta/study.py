@@ -39,6 +39,12 @@ class Study:
     def of(cls, keys: BetaKeys, context: Context) -> "Study":
         control = Arm.of(keys.control, context, ("control", "data")) if keys.control else None
         study = cls(keys, Arm.of(keys, context, ("data",)), control, context)
+        if (league := study.league) and league.baseline is not None:
+            baseline = league.names[league.baseline]
+            if any(claim.path.startswith(f"groups.{baseline}.difference.") for claim in context.claims):
+                raise InputError(
+                    f"{baseline!r} is the baseline, so it has no difference to claim", ("claim",)
+                )
         if keys.design:
             study.design = Trial(keys, study.arm, control, context)
         return study

@@ -98,7 +98,8 @@ def test_identical_arms_are_a_result(rate, table):
 def test_three_ways_to_pair_agree(rate, table):
     outcomes = [(1, 1)] * 8 + [(1, 0)] * 5 + [(0, 1)] + [(0, 0)] * 3
     long = [f"{i},new,{new}" for i, (new, _) in enumerate(outcomes)]
-    long += [f"{i},old,{old}" for i, (_, old) in enumerate(outcomes)][::-1] + ["99,old,1"]
+    long += [f"{i},old,{old}" for i, (_, old) in enumerate(outcomes)][::-1]
+    long.append("99,old,1")
     data = {"file": table("\n".join(["item,model,ok", *long])), "column": "ok", "success": 1, "pair": "item"}
     new, old = ({**data, "where": {"model": name}} for name in ("new", "old"))
     arms = rate(data=new, control={"prior": "uniform", "data": old})
@@ -179,7 +180,7 @@ def test_a_perfect_proxy_at_a_high_rate_says_what_it_was_worth(rate, table):
     more, random, variances = result["proxy.labels_needed"], np.random.default_rng(1), []
     extra = np.round(more * np.array([900, 40]) / 940).astype(int)
     for won in random.binomial(extra, random.beta([60.5, 0.5], [0.5, 8.5], (150, 2))):
-        after = Assisted(1, 1, won + [60, 0], extra - won + [0, 8], [900, 40] - extra)
+        after = Assisted(1, 1, np.add(won, [60, 0]), extra - won + [0, 8], [900, 40] - extra)
         variances.append(after.posterior().variance())
     assert np.mean(variances) ** 0.5 == approx(0.01, rel=0.06)
     assert rate(data={**data, "target_sd": 0.001})["proxy.labels_needed"] is None
@@ -197,6 +198,10 @@ LONG = {"column": "ok", "success": 1, "by": "m", "pair": "i"}
         ({"data": TWO, "compare": {"baseline": "Z"}}, "no group 'Z'"),
         ({"data": typed((1, 2), (0, 0)), "compare": {"best": "lowest"}}, "2 groups with trials"),
         ({"data": TWO, "compare": {"best": "lowest"}, "control": {"prior": "uniform"}}, "baseline"),
+        (
+            {"data": TWO, "compare": {"baseline": "A"}, "claim": "groups.A.difference.mean > 0"},
+            "is the baseline",
+        ),
         ({"data": TWO, "margin": 0.1}, "needs a control"),
         ({"control": {"prior": "uniform", "data": TWO}}, "both arms"),
         (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import special
 
-from bayesreport import Check, Repair, Text
+from bayesreport import Check, Repair, Text, look_up
 from bayesreport.kit.numerics import Array
 from bayesreport_conjugate_beta.arm import Arm
 from bayesreport_conjugate_beta.assertions import Assertion, assertion
@@ -74,7 +74,7 @@ def _pooled_difference(facts: Facts, name: str, names: list[str], means: Array, 
 
 
 def _pooled(facts: Facts, said: Assertion, name: str) -> Values | None:
-    """None unless the group stands out, among many, on the side that is claimed."""
+    """None unless the group stands out among many, on the side that is claimed, and pooling moves it."""
     names, means, variances = _estimates(facts, said.subject)
     if name not in names or len(names) < _MANY or len(facts.claimed_groups) >= len(names) - 1:
         return None
@@ -82,8 +82,12 @@ def _pooled(facts: Facts, said: Assertion, name: str) -> Values | None:
     if (leads > leads[names.index(name)]).sum() > _STANDING_OUT * (len(names) - 1):
         return None
     if said.subject == "rate":
-        return _pooled_rate(facts, name)
-    return _pooled_difference(facts, name, names, means, variances)
+        key, values = "posterior", _pooled_rate(facts, name)
+    else:
+        key, values = "difference", _pooled_difference(facts, name, names, means, variances)
+    # Groups far apart, or a prior that already shrinks as much, leave pooling nothing to correct.
+    shift = look_up(values, f"{key}.mean") - facts[f"groups.{name}.{key}.mean"]
+    return values if abs(shift) > facts[f"groups.{name}.{key}.sd"] / 2 else None
 
 
 def many_groups(facts: Facts) -> Iterator[Check]:
