@@ -4,7 +4,20 @@ from bayesreport import Change
 
 CHANGES = [
     Change(
-        "0.2.0", "A row with no group stays in the total.", ("data", "posterior", "estimate", "mle", "test")
+        "0.2.0",
+        "A row with no group stays in the total.",
+        (
+            *(
+                "data",
+                "mle",
+                "confidence_interval",
+                "posterior",
+                "estimate",
+                "prior_weight",
+                "prior_predictive",
+            ),
+            *("conflict_p", "test", "rope", "predictive", "difference", "ratio", "odds_ratio", "design"),
+        ),
     ),
     Change("0.2.0", "A row of counts with one count blank and not the other is refused.", refuses=True),
     Change(

@@ -1,5 +1,6 @@
 """The ways to state the data: counts, a sequence of outcomes, or a table."""
 
+from pathlib import PurePath
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -61,6 +62,10 @@ class GroupedTable(TableSource):
     column_keys = ("column", "successes", "trials", "failures", "by", "pair", "proxy")
 
     by: Name | None = Field(None, description="A column whose labels split the rows into groups.")
+
+    def rows_read(self) -> object:
+        """Two tables that agree in this have the same rows."""
+        return PurePath(self.file), self.sheet, sorted(self.conditions()), self.wide
 
 
 class OutcomeTable(GroupedTable, OutcomeKeys):

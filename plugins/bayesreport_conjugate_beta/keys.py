@@ -156,7 +156,4 @@ class BetaKeys(ArmKeys):
         one, other = self.data, self.control.data if self.control else None
         if not isinstance(one, OutcomeTable) or one.pair:
             return isinstance(one, OutcomeTable)
-        source = {"file", "sheet", "where", "wide"}
-        return isinstance(other, OutcomeTable) and one.model_dump(include=source) == other.model_dump(
-            include=source
-        )
+        return isinstance(other, OutcomeTable) and one.rows_read() == other.rows_read()

@@ -36,23 +36,29 @@ def _surprises(facts: Facts) -> Iterator[_Surprise]:
             ]
         for name, seen, tried in counts:
             expected = Predictive(arm.prior, tried)
-            yield _Surprise(expected.surprise(seen), index, name, expected, seen)
+            is_total = (seen, tried) == (arm.data.successes, arm.data.trials)
+            p = (
+                facts["control.conflict_p" if index else "conflict_p"]
+                if is_total
+                else expected.surprise(seen)
+            )
+            yield _Surprise(p, index, name, expected, seen)
 
 
 def conflict(facts: Facts) -> Iterator[Check | Block]:
     if not (found := list(_surprises(facts))):
         return
     p, _, name, expected, seen = min(found, key=lambda each: each.p)
+    evidence = Text("It gave data at least as surprising a chance of {p:chance}.", p=p)
+    if p * len(found) >= _CAUTION_BELOW:
+        yield Check("conflict", True, Text("The data are in line with the prior."), evidence=evidence)
+        return
     detail = Text(
         "In {trials} it expected {counts}, and there were {seen:count}.",
         trials=facts.words.trial.counted(expected.trials),
         counts=facts.count_range(expected.interval(0.95)),
         seen=seen,
     )
-    evidence = Text("It gave data at least as surprising a chance of {p:chance}.", p=p)
-    if p * len(found) >= _CAUTION_BELOW:
-        yield Check("conflict", True, Text("The data are in line with the prior."), evidence=evidence)
-        return
     sentence = Text(
         "The data for {name} conflict with the prior belief."
         if name

@@ -9,6 +9,7 @@ from bayesreport.kit.wording import capitalised
 from bayesreport_conjugate_beta.report import figures
 from bayesreport_conjugate_beta.report.facts import Facts
 from bayesreport_conjugate_beta.report.figures import Line
+from bayesreport_conjugate_beta.report.result import best_estimate
 from bayesreport_conjugate_beta.words import points
 
 
@@ -19,6 +20,7 @@ def comparison(facts: Facts) -> Iterator[Block]:
         Text("@tbl-arms gives each arm over all its rows.")
         if study.strata
         else Text("@tbl-arms and @fig-arms give each arm."),
+        best_estimate(facts),
         _pairs(facts),
         Text("@tbl-effects and @fig-difference compare them."),
         Text(

@@ -19,9 +19,7 @@ def observations(facts: Facts) -> Iterator[Finding]:
     else:
         for arm, name in zip(study.arms, (words.name, words.control), strict=False):
             yield _totals(facts, arm, name)
-    labels = dict.fromkeys(label for arm in study.arms for label in arm.data.failure_labels)
-    if labels:
-        yield Observation("The rest are {labels}.", labels=listed(labels))
+        yield from _failure_labels(facts)
     yield from _left_out(facts)
     yield from borrowing(facts)
 
@@ -38,8 +36,14 @@ def _of_groups(facts: Facts, groups: Groups) -> Iterator[Observation]:
             yield Observation(
                 "{name}: {outcome} ({share}).", name=quoted(name), outcome=outcome, share=share(won, tried)
             )
+    yield from _failure_labels(facts)
     if (count := int((groups.trials > 0).sum())) > len(names):
         yield Observation("There are {count:count} groups in all.", count=count)
+
+
+def _failure_labels(facts: Facts) -> Iterator[Observation]:
+    if labels := dict.fromkeys(label for arm in facts.study.arms for label in arm.data.failure_labels):
+        yield Observation("The rest are {labels}.", labels=listed(labels))
 
 
 def _totals(facts: Facts, arm: Arm, name: str) -> Observation:

@@ -14,7 +14,9 @@ from bayesreport_conjugate_beta.report.figures import Line
 def result(facts: Facts) -> Iterator[Block]:
     arm = facts.arm
     if not arm.data.trials:
-        yield sentences(Text("With no data, @tbl-summary and @fig-belief show the prior."), _estimate(facts))
+        yield sentences(
+            Text("With no data, @tbl-summary and @fig-belief show the prior."), best_estimate(facts)
+        )
         yield from (_summary_table(facts), _belief_figure(facts))
         return
     weight = facts["prior_weight"]
@@ -27,7 +29,7 @@ def result(facts: Facts) -> Iterator[Block]:
         else None,
         Text("@tbl-summary and @fig-belief summarise the {rate}.", rate=facts.words.own_rate),
         Text("@fig-update shows how the data changed the belief.") if is_updated else None,
-        _estimate(facts),
+        best_estimate(facts),
     )
     yield from (_summary_table(facts), _belief_figure(facts))
     if is_updated:
@@ -53,7 +55,7 @@ def _update_figure(facts: Facts) -> Figure:
     return Figure("update", caption, alt, panels, height=1.7)
 
 
-def _estimate(facts: Facts) -> Text | None:
+def best_estimate(facts: Facts) -> Text | None:
     if "loss" not in facts.keys.model_fields_set:
         return None
     loss, estimate = facts.keys.loss, Value(facts["estimate"], "percent", facts["posterior.sd"])

@@ -1,6 +1,7 @@
 """Rows that do not share one rate: a picture of them, and the lines that would pool them properly."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePath
@@ -65,10 +66,13 @@ def blocks(facts: Facts, spread: "Spread") -> Iterator[Block]:
     yield Text(
         "To estimate each part, their average and the next one, use these lines in place of this analysis:"
     )
-    yield Verbatim("```\n{lines}\n```", lines="\n".join(_pooling_lines(facts, arm, naming and naming[0])))
+    yield Verbatim(
+        "```\n{lines}\n```",
+        lines="\n".join(_pooling_lines(facts, arm, spread.kind == "rows", naming and naming[0])),
+    )
 
 
-def _pooling_lines(facts: Facts, arm: Arm, column: str | None) -> Iterator[str]:
+def _pooling_lines(facts: Facts, arm: Arm, by_row: bool, column: str | None) -> Iterator[str]:
     yield "plugin: hierarchical-pooling"
     yield "prior: weak"
     yield "data:"
@@ -78,14 +82,15 @@ def _pooling_lines(facts: Facts, arm: Arm, column: str | None) -> Iterator[str]:
         yield "  groups: …"
     else:
         file = PurePath(data["file"])
-        data |= {
-            "file": file.name if file.is_absolute() else data["file"],
-            "by": column or data.get("by", "…"),
-        }
+        data["file"] = file.name if file.is_absolute() else data["file"]
+        if by_row:
+            data.pop("by", None)
+        if column:
+            data["by"] = column
+        if data.pop("failures", None):
+            data["trials"] = "…"  # That plugin takes a column of trials alone.
         for key, value in data.items():
-            is_plain = (
-                isinstance(value, str) and value.replace(".", "").replace("/", "").replace("-", "").isalnum()
-            )
+            is_plain = isinstance(value, str) and re.fullmatch(r"…|\w[\w./-]*", value)
             yield f"  {key}: {value if is_plain else json.dumps(value, ensure_ascii=False)}"
     if (test := facts.keys.test) and arm is facts.arm:
         yield f"test: {{value: {as_typed(test.value)}}}"
