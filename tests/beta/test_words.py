@@ -14,6 +14,7 @@ def words(**keys):
 def test_nouns_come_from_words_or_else_from_the_data():
     own = words(words={"trial": ["person", "people"], "success": "death"})
     assert (str(own.outcome(1, 2814)), own.rate) == ("1 death out of 2,814 people", "rate of deaths")
+    assert str(words(words={"success": "passed"}).outcome(3, 4)) == "3 passed out of 4 trials"
     assert words(data={"file": "x", "column": "result", "success": "pass"}).rate == "rate of “pass”"
     assert words(data={"file": "x", "column": "bought", "success": 1}).rate == "rate of “bought”"
 

@@ -46,9 +46,8 @@ class Rows(Protocol):
 
     def __len__(self) -> int: ...
 
-    @property
-    def columns(self) -> list[str]:
-        """The names of all the table's columns."""
+    def label_columns(self, most: int) -> list[str]:
+        """The columns in which these rows have 2 to `most` different cells. It is quick, unlike `labels`."""
 
     def numbers(self, columns: Sequence[str], at: KeyPath) -> "NDArray[np.float64]":
         """A read-only array with one column for each name, and NaN where a value is missing."""

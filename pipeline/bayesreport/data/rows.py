@@ -61,9 +61,15 @@ class SelectedRows:
         """A column of the file, and its row for each of these rows, or -1 where `wide` found none."""
         return self._wide.locate(name, at) if self._wide else (self._table.find(name, at), self._rows)
 
-    @property
-    def columns(self) -> list[str]:
-        return [name for name in self._table.raw.header.names if name]
+    def label_columns(self, most: int) -> list[str]:
+        raw, first = self._table.raw, self._rows[: 4 * most]
+        return [
+            name
+            for name, cells in zip(raw.header.names, raw.columns, strict=True)
+            if name
+            and cells.gather(first).n_unique() <= most
+            and 1 < cells.gather(self._rows).n_unique() <= most
+        ]
 
     def numbers(self, columns: Sequence[str], at: KeyPath) -> NDArray[np.float64]:
         return self._read(tuple(columns), at, counts=False)

@@ -38,7 +38,9 @@ def _plural(word: str) -> str:
         return word[:-1] + "ies"
     if word.endswith(("ss", "us", "x", "z", "ch", "sh")):
         return word + "es"
-    return word if word.endswith("s") else word + "s"
+    # "356 passed out of 360" reads well as it is.
+    is_participle = len(word) > 4 and word.endswith("ed") and not word.endswith("eed")
+    return word if word.endswith("s") or is_participle else word + "s"
 
 
 def capitalised(text: object) -> str:

@@ -39,9 +39,7 @@ def _regrouped(rows: Tally, column: str) -> Observed | None:
     assert rows.table
     with suppress(InputError):  # The spec does not use this column, so it need not be readable.
         labels = rows.table.labels(column, ())
-        limit = _OUTCOME_LABELS if rows.are_outcomes else STRATA_LIMIT // 2
-        if 2 <= len(labels.names) <= limit:
-            return Observed.of(replace(rows, names=labels.names, group=labels.codes, column=column))
+        return Observed.of(replace(rows, names=labels.names, group=labels.codes, column=column))
     return None
 
 
@@ -62,7 +60,8 @@ def _candidates(facts: Facts, sides: list[Tally]) -> Iterator[tuple[Strata, list
         if isinstance(arm.keys.data, TableSource)
         for name in arm.keys.data.named_columns()
     }
-    first, second = (rows.table.columns if rows.table else [] for rows in sides)
+    most = _OUTCOME_LABELS if sides[0].are_outcomes else STRATA_LIMIT // 2
+    first, second = (rows.table.label_columns(most) if rows.table else [] for rows in sides)
     for column in [name for name in first if name in second and name.casefold() not in used][:_COLUMNS_TRIED]:
         one = _regrouped(sides[0], column)
         other = one and _regrouped(sides[1], column)

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from bayesreport_conjugate_beta.checks.spreads import Spread
 
 
+_NAMED = 2000
+"""More rows than this go by their numbers."""
+
+
 def figure_name(facts: Facts, spread: "Spread") -> str | None:
     if spread.kind == "rows":
         return "rows"
@@ -35,7 +39,7 @@ def _naming_column(arm: Arm) -> tuple[str, list[str]] | None:
     keys, rows = arm.keys.data, arm.data.rows
     if not (isinstance(keys, TableSource) and rows and (table := rows.table)):
         return None
-    for column in [name for name in table.columns if name not in keys.named_columns()][:5]:
+    for column in [name for name in table.label_columns(_NAMED) if name not in keys.named_columns()][:5]:
         with suppress(InputError):
             if len(names := table.labels(column, ()).names) == len(table):
                 return column, names
