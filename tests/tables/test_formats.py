@@ -181,7 +181,9 @@ def test_a_frame_has_one_hash_whatever_holds_it_and_is_not_carried(desk):
 def test_the_gaps_and_margins_of_pandas_are_understood(desk):
     import pandas as pd
 
-    frame = pd.DataFrame({**TABLE, "ok": pd.array([3, None, 5], "Int64")}).set_index("site")
+    frame = pd.DataFrame({**TABLE, "ok": pd.array([3, None, 5], "Int64"), "n": [11, None, 10]}).set_index(
+        "site"
+    )
     frame.loc["All"] = frame.sum()
     assert bayesreport.run(SPEC, data={"evals": frame})["a.data.trials"] == 21
 

@@ -138,6 +138,11 @@ def test_records_with_odd_names_are_kept(names, counted):
     assert counted(text, by="site") == (3, 27, names)
 
 
+def test_free_text_may_start_with_anything(tally):
+    prompts = ["What is the total of these", "# Task: add up the list", "Note: the mean is not known", "Why?"]
+    assert tally("prompt,result\n" + "".join(f"{prompt},pass\n" for prompt in prompts)) == (4, 0)
+
+
 def test_a_record_with_nothing_but_its_name_is_kept(read):
     assert read(SITES + "West,,\n", "site").cells("site", ()) == ["North", "South", "East", "West"]
 

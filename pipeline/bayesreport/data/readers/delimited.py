@@ -80,17 +80,17 @@ class DelimitedText:
         if not headers:
             raise self._file.refusal(EMPTY)
 
-        def merit(separator: str) -> tuple[int, float, int]:
+        def merit(separator: str) -> tuple[float, ...]:
             header = headers[separator]
             width = len(header.names)
             even = sum(len(cells) == width for cells in header.below) / max(len(header.below), 1)
             if separator == " " and (even < 0.5 or not header.found or "|" in header.names):
                 return -1, 0, 0  # Spaces are more often part of a name.
             if separator == ONE_COLUMN:
-                return header.found, 0, 1
+                return header.found, 0, -header.rows_above, 1
             if width == 1:
                 return -1, 0, 0
-            return header.found, even, filled(header.names) + 1
+            return header.found, even, -header.rows_above, filled(header.names) + 1
 
         best = max(headers, key=merit)
         return best, headers[best]

@@ -85,7 +85,7 @@ def _reader(stream: io.BytesIO, separator: str, strict: bool = False) -> Any:
 def _records(file: DataFile, data: bytes, header: Header, separator: str) -> Iterator[Record]:
     stream = io.BytesIO(data)
     reader = _reader(stream, separator)
-    line, start = header.line, 0
+    line, start, names = header.line, 0, data[: data.find(b"\n")].decode()
     swallowing: list[tuple[int, int]] = []
     spanning = 0
     try:
@@ -94,7 +94,7 @@ def _records(file: DataFile, data: bytes, header: Header, separator: str) -> Ite
             if following > line + 1 and start:
                 # An unclosed quote would swallow the rows after it, so these lines must be strict CSV.
                 list(_reader(io.BytesIO(data[start:end]), separator, strict=True))
-                if _are_whole_rows(data[start:end].decode(), cells, separator, len(header.names)):
+                if _are_whole_rows(data[start:end].decode(), cells, separator, names):
                     swallowing.append((line, following - 1))
                 else:
                     spanning += 1
@@ -116,10 +116,11 @@ def _records(file: DataFile, data: bytes, header: Header, separator: str) -> Ite
         )
 
 
-def _are_whole_rows(text: str, cells: list[str], separator: str, width: int) -> bool:
-    """Whether the lines of one record would pass for rows if quotes meant nothing."""
+def _are_whole_rows(text: str, cells: list[str], separator: str, names: str) -> bool:
+    """Whether the lines of one record would pass for rows under the line of `names`, quotes aside."""
     first, *later = filter(None, text.split("\n"))
-    is_spaced = first.count(f"{separator} ") == first.count(separator)
+    is_spaced = f"{separator} " in names
+    width = len(next(_reader(io.BytesIO(names.encode()), separator)))
 
     def is_row(line: str) -> bool:
         plain = line.split(separator if separator != " " else None)

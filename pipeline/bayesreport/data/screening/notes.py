@@ -18,7 +18,7 @@ _COMMENT = r"^\s*(?:#|//)"
 # A comment sign, a footnote's sign, "Source:", or a remark in brackets.
 _MARKED = r"^\s*(?:#|//|[*†‡¹²³©※]|[^\W\d][^:：\d]{0,30}[:：](?:\s|$|[^\d/\\])|[(\[].*[)\]]\s*$)"
 _RULE = r"^[\s:+|]*[-=_─*~`]{2}[-=_─*~`\s:+|]*$"
-_CAPTION = r"[^\W\d]+[:：](?:\s|$)|[^\d?]{3,25}\?$"
+_CAPTION = r"[^\d?:：]{3,25}[?:：]$"
 _HEADER_ROWS = 3
 _FOOT_ROWS = 40
 
@@ -65,7 +65,7 @@ def _lone_remarks(survey: Survey) -> list[int]:
         return found
     grouping = [column for column in survey.named if survey.measures and column not in survey.measures]
     for column in {raw.lead, *grouping}:
-        if raw.columns[column].dtype != pl.String:
+        if raw.columns[column].dtype != pl.String or survey.usual(column).is_free_text:
             continue
         rows = np.arange(len(raw))
         for other in survey.columns:
@@ -108,8 +108,8 @@ def _comments(survey: Survey, declared: bool | None) -> list[int]:
     cells = raw.columns[raw.lead]
     rows = np.flatnonzero(matches(cells, _COMMENT))
     plain = len(raw) - len(rows)
-    if not len(rows) or not plain or np.median(list(map(len, survey.usual(raw.lead).cells or [""]))) > 60:
-        return []  # Free text may start with anything.
+    if not len(rows) or not plain or survey.usual(raw.lead).is_free_text:
+        return []
     found = []
     for row in rows.tolist():
         first = tidy(cells[row])
@@ -152,7 +152,7 @@ def _foot(survey: Survey, known: set[int], declared: bool | None) -> list[int]:
         if not cells or heads_notes or _is_foot_note(survey, row, cells, row >= apart_from):
             found += [row] if cells else []
         elif declared and (
-            _is_caption(survey, cells) or (row >= apart_from and _is_oddly_named(survey, cells))
+            _is_caption(survey, row) or (row >= apart_from and _is_oddly_named(survey, cells))
         ):
             found.append(row)
         else:
@@ -191,17 +191,21 @@ def _is_oddly_named(survey: Survey, cells: dict[int, str]) -> bool:
     return survey.usual(lead).breaks_pattern(cells.get(lead, ""))
 
 
-def _is_caption(survey: Survey, cells: dict[int, str]) -> bool:
-    """Whether this row alone is led by something like "Source: …" or "Retested?"."""
-    lead = survey.raw.lead
-    alike = [label for label in survey.usual(lead).cells if re.search("[:：?]", label)]
-    return bool(re.match(_CAPTION, cells.get(lead, ""))) and len(alike) < 2 and lead not in survey.measures
+def _is_caption(survey: Survey, row: int) -> bool:
+    """Whether this row alone is led by "Lot size:" or "Retested?", or reads as "Source: ONS, 2024, 12"."""
+    raw, lead = survey.raw, survey.raw.lead
+    usual, first = survey.usual(lead), survey.cell(row, lead)
+    if lead + 1 == len(raw.columns) or lead in survey.measures or usual.is_free_text:
+        return False
+    is_sentence = raw.cell(row, lead + 1).startswith(" ") and not raw.cell(row - 1, lead + 1).startswith(" ")
+    alike = [label for label in usual.cells if re.search("[:：?]", label)]
+    return bool(re.match(_CAPTION, first) or (is_sentence and re.match(_MARKED, first))) and len(alike) < 2
 
 
 def refuse_doubtful_foot(survey: Survey, rows: Indices) -> None:
     """A last row such as "Limit, 12", set apart from numbered records, may be a note or one more record."""
     raw, last = survey.raw, int(rows[-1])
-    if last == len(raw) - 1 and len(raw.columns) > 1 and _is_caption(survey, survey.row(last)):
+    if last == len(raw) - 1 and _is_caption(survey, last):
         raise _doubt(survey, last, "starts like a note, but is filled in like a row of data")
     for row in rows[-5:][::-1].tolist():
         if not _is_oddly_named(survey, survey.row(row)):

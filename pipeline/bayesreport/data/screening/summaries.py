@@ -115,8 +115,8 @@ class _Search:
             kind, chance = statistics.match(values, {"mean"})
             return chance if kind and chance < DOUBT / 10 else None
         kind, chance = statistics.match(values, suspects.kinds(row) & {"mean", "spread"})
-        # "Average" may be a grade between "poor" and "good".
-        return chance if kind and (reach_an_end or chance < DOUBT / 10) else None
+        # "Average" may be a grade between "poor" and "good", and SD a state.
+        return chance if kind and ((reach_an_end and kind == "mean") or chance < DOUBT / 10) else None
 
     def _by_sums(self) -> bool:
         for rows, standing in sums_among(self._suspects, self._declared):
@@ -156,13 +156,15 @@ class _Search:
             # Any of several summaries would have counted.
             chance *= min(4 * matched, 1) * weight if kind else 1
             kinds.add(kind)
+        is_whole = not np.nansum(suspects.values[order[-size:]] % 1)
+        if labels_tell and is_whole and size == 1:
+            return 1.0
         if labels_tell:
             is_median = weights == [NAMED] and "rank" in kinds
             return chance if kinds & {"mean", "spread"} or is_median or NAMED in weights[1:] else 1.0
         if not kinds & {"mean", "spread"}:
             return 1.0
         # With no label to go by, every block at either end has had its chance, and whole numbers have many.
-        is_whole = not np.nansum(suspects.values[order[-size:]] % 1)
         return chance * (1e2 if {"mean", "spread"} <= kinds else 1e5) * (1e3 if is_whole else 1)
 
     def _unexplained(self) -> bool:

@@ -47,6 +47,12 @@ class Usual:
         """Whether it holds categories, and not a name for each row."""
         return 2 * len(self.counts) <= len(self.cells)
 
+    @cached_property
+    def is_free_text(self) -> bool:
+        """Whether it holds sentences, such as prompts, which may start with anything and say anything."""
+        words = sorted(len(cell.split()) for cell in self.cells if not cell.startswith(("#", "//")))
+        return len(words) > 1 and words[(len(words) - 1) // 2] > 3
+
     def fits(self, cell: str) -> bool:
         if self.numeric:
             return numerals.is_number(cell)
@@ -96,7 +102,8 @@ class Survey:
         """Where the name of a row may stand."""
         first = self.columns[:_LABEL_COLUMNS]
         worded = [each for each in self.columns if not self.usual(each).numeric][:_LABEL_COLUMNS]
-        return sorted({*first, *worded, *self.named} - set(self.measures))
+        places = sorted({*first, *worded, *self.named} - set(self.measures))
+        return [each for each in places if not self.usual(each).is_free_text]
 
     def cell(self, row: int, column: int) -> str:
         return tidy(self.raw.cell(row, column))
