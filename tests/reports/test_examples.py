@@ -66,7 +66,7 @@ def test_example(spec, tmp_path, view, caplog):
     page = view(html)
     assert page.evaluate("document.fonts.check('12px \"Report Serif\"')")
     assert page.evaluate(MISPLACED_LABELS) == []
-    assert len(pictures) == page.locator("img, svg[role=img][aria-label]:visible").count()
+    assert len(pictures) == page.locator("img, [role=img][aria-label]:visible").count()
     anchors = re.findall(r' id="([^"]+)"', html.read_text("utf-8"))
     assert len(anchors) == len(set(anchors))
     linked = set(re.findall(r'href="#([^"]+)"', html.read_text("utf-8")))

@@ -106,6 +106,7 @@ def _complete(name: str, graph: Graph, judgements: Mapping[str, Judgement]) -> A
         blocks,
         about,
         at=run.entry.at,
+        sources=list(run.sources),
         extra_files=partial(run.guarded, _files, run),
         monte_carlo_error=run.monte_carlo_error if is_random else None,
     )

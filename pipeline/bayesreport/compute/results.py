@@ -38,6 +38,8 @@ class AnalysisResult:
     text: Text | None = None
     rationale: Text | None = None
     at: KeyPath = ()
+    sources: Sequence[str] = ()
+    """The IDs of the analyses that it looks up, directly or through others."""
     extra_files: Callable[[], Mapping[str, bytes]] = dict
     monte_carlo_error: Callable[[str], float] | None = None
     """Given if it draws at random, or builds on an analysis that does. It is 0 where it is not known."""

@@ -134,7 +134,10 @@ def _guidelines(results: Results) -> list[model.Guideline]:
         return []
     covered: dict[str, set[Topic]] = {name: set() for name in results.analyses}
     for analysis in everything:
-        covered[analysis.about or analysis.id].update(_methods(analysis).covers)
+        subject = results.analyses[analysis.about or analysis.id]
+        # A sensitivity analysis runs through the chain.
+        for name in [subject.id, *(subject.sources if analysis.about else ())]:
+            covered[name].update(_methods(analysis).covers)
 
     def row(step: str, topic: str, has: Callable[[AnalysisResult], object], advice: str) -> model.Guideline:
         lacking = [analysis.id for analysis in primary if not has(analysis)]

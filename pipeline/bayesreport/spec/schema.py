@@ -20,6 +20,9 @@ def spec_schema(registry: Registry) -> tuple[dict[str, Any], list[PluginError]]:
     def own(model: type[BaseModel]) -> dict[str, Any]:
         return dict(definitions[references[model, "validation"]["$ref"].rpartition("/")[2]])
 
+    for name, model in definitions.items():
+        if name not in ("ReportKeys", "CommonKeys") and "properties" in model:
+            model["properties"] = {key: _or_look_up(value) for key, value in model["properties"].items()}
     common = own(CommonKeys)
     cases = []
     for analysis in analyses:
@@ -34,3 +37,8 @@ def spec_schema(registry: Registry) -> tuple[dict[str, Any], list[PluginError]]:
     header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "bayesreport spec"}
     used = {name: model for name, model in definitions.items() if name not in ("ReportKeys", "CommonKeys")}
     return {**report, **header, "$defs": used}, failures
+
+
+def _or_look_up(schema: dict[str, Any]) -> dict[str, Any]:
+    described = {key: schema[key] for key in ("description",) if key in schema}
+    return {**described, "anyOf": [schema, {"type": "string", "pattern": r"\{\{.+\}\}"}]}
