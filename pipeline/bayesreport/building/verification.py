@@ -148,6 +148,7 @@ def _explain_refusal(report: Stored, error: InputError, registry: Registry, comp
     if not comparison.differences and not (is_ours and _predates_checks(report)):
         raise error
     comparison.differences += [f"it could not be recomputed: {problem}" for problem in error.problems]
+    comparison.notes.append("One of these changes may lie behind that.")
     comparison.notes += [
         f"Since {name} {change.version}: {change.description}"
         for name in plugins

@@ -50,9 +50,11 @@ def conclude(run: AnalysisRun, judgement: Judgement, findings: Sequence[Finding]
         answer = _outcome(run, judgement)
     rules = [sentence for claim in run.claims for sentence in _rules(run, claim, judgement)]
     observed = _in_role(findings, "observation")
+    # Repaired figures follow the reason for the repair.
+    repaired = [deciding.check.sentence] if deciding and deciding.effect == "replaces" else []
     return Conclusion(
         answer,
-        [*filter(None, reasons), *observed, *rules, *support],
+        [*filter(None, reasons), *observed, *repaired, *rules, *support],
         [
             *(text for judged in judgement.checks for text in _remarks(judged, judgement)),
             *([] if withholding else _in_role(estimates, "assumption") or _in_role(findings, "assumption")),
@@ -120,6 +122,9 @@ def _remarks(judged: JudgedCheck, judgement: Judgement) -> Iterator[Text]:
             yield check.sentence
         elif check.cure:
             yield check.cure
+    elif judged.effect == "replaces" and judged is judgement.deciding:
+        if judged.borne:
+            yield Text("The verdict is the same either way.")
     elif judged.effect != "passed" and not (judgement.having("withholds") or check.is_for_borrowers):
         same = Text("Allowing for that does not change the verdict.") if judged.borne else None
         yield sentences(check.sentence, same or check.detail)
