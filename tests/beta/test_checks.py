@@ -154,6 +154,7 @@ def test_a_conflict_in_either_arm(rate):
         {"data": counts(0, 50), "control": {"prior": "uniform", "data": counts(0, 9000)}, "claim": HIGHER},
         {"data": counts(99, 99), "control": {"prior": "uniform"}, "claim": HIGHER},
         {"data": {"groups": {"A": counts(0, 0), "B": counts(5, 9)}}, **above(0.01, "A")},
+        {"data": {"groups": {"A": counts(0, 0), "B": counts(5, 9)}}, **above(0.5, "A")},
         {
             "data": {"groups": {"A": counts(0, 9), "B": counts(9, 9000)}},
             "compare": {"best": "highest"},
@@ -222,3 +223,14 @@ def test_a_design_is_judged_again_under_a_repair(rate, table):
     keys = {"data": {"file": table(UNEVEN), **COUNTS}, "claim": "design.success == true"}
     for value, verdict in ((0.97, "undecided"), (0.8, "holds")):
         assert rate(design={"trials": 4000, "above": value, "probability": 0.95}, **keys).verdict == verdict
+
+
+def test_with_no_claim_the_prior_alone_makes_no_headline(rate):
+    for result in (
+        rate(data=counts(0, 100), control={"prior": "uniform", "data": counts(10, 50_000)}),
+        rate(data={"groups": {"A": counts(0, 100), "B": counts(10, 50_000)}}, compare={"best": "highest"}),
+        rate(data={"groups": {"A": counts(0, 100), "B": counts(10, 50_000)}}, compare={"baseline": "B"}),
+    ):
+        assert result.findings[0].startswith("Only the prior belief")
+    alone = rate(data=counts(0, 30), test={"value": 0.0005})
+    assert (alone.findings[0], outcome(alone)[1]) == ("The success rate is about 3.1%.", ["support"])

@@ -37,7 +37,7 @@ def _between_extremes(facts: Facts, name: str, sentence: Text, cure: Text, cases
     extremes = Text(
         "At the extremes, the estimate would be {low} or {high}.",
         **{
-            key: Value(end, "percent", facts[f"{path}.sd"])
+            key: Value(end, "percent", max(facts[f"{path}.sd"], (ends[1] - ends[0]) / 10))
             for key, end in zip(("low", "high"), ends, strict=True)
         },
     )

@@ -6,15 +6,17 @@ import numpy as np
 
 from bayesreport import Check, Claim, Text
 from bayesreport_conjugate_beta.assertions import Assertion, assertion, split_group
-from bayesreport_conjugate_beta.checks.repairs import OF_CONTRAST, RESULTS, holds, is_about, under
+from bayesreport_conjugate_beta.checks.repairs import OF_CONTRAST, OF_GROUPS, RESULTS, holds, is_about, under
 from bayesreport_conjugate_beta.maths.evidence import clopper_pearson
 from bayesreport_conjugate_beta.report.facts import Facts
+from bayesreport_conjugate_beta.report.findings import LEADING
 
 
 def _lacks_data(facts: Facts, claim: Claim) -> bool:
     group, control = split_group(claim.path)[0], facts.study.control
     if group is not None:
-        return not facts[f"groups.{group}.data.trials"]
+        is_unmatched = ".difference." in claim.path and facts[f"groups.{group}.difference"] is None
+        return is_unmatched or not facts[f"groups.{group}.data.trials"]
     if control and is_about(claim, "control"):
         return not control.data.trials
     # A control may be known from earlier studies alone.
@@ -66,23 +68,49 @@ def _is_contrary(facts: Facts, said: Assertion) -> bool:
     return not said.low <= rate <= said.high
 
 
+def _implied(facts: Facts) -> list[Claim]:
+    """With no claim, what page one would otherwise say with confidence."""
+    study, league, sure = facts.study, facts.study.league, str((1 + facts.keys.level) / 2)
+    if not facts.arm.data.trials:
+        return []
+    claims = [Claim(f"test.prob_{side}", ">", "0.95") for side in ("above", "below")]
+    claims *= bool(facts.keys.test and 0 < facts.keys.test.value < 1 and not league)
+    if league and league.keys.best:
+        return [Claim(f"groups.{facts['best']}.prob_best", ">", str(LEADING))]
+    if study.control or league:
+        path = facts.contrast(league.names[facts.rivals[0]] if league else None).path
+        claims += [Claim(f"{path}.prob_{side}", ">", sure) for side in ("positive", "negative")]
+    return claims
+
+
 def support(facts: Facts) -> Iterator[Check]:
+    of_groups = [claim for claim in under(facts.claims, OF_GROUPS) if claim.path != "best"]
+    if empty := [claim.path for claim in of_groups if claim.constant != "null" and _lacks_data(facts, claim)]:
+        yield Check("support", False, Text("The claim is about a group with no data."), empty)
     held = [
         claim
-        for claim in under(facts.claims, RESULTS)
-        if not is_about(claim, "design") and claim.constant != "null" and holds(facts, claim)
+        for claim in under(facts.claims or _implied(facts), RESULTS)
+        if claim.path not in empty
+        and not is_about(claim, "design")
+        and claim.constant != "null"
+        and holds(facts, claim)
     ]
     bare = [claim.path for claim in held if _lacks_data(facts, claim)]
     sided = {claim.path: said for claim in held if (said := assertion(claim, facts.keys))}
     contrary = [path for path, said in sided.items() if path not in bare and _is_contrary(facts, said)]
-    if bare or contrary:
+    if doubted := bare + contrary:
         yield Check(
             "support",
             False,
-            Text("Only the prior belief speaks for the claim."),
-            bare + contrary,
-            detail=None if bare else Text("What was observed does not."),
+            Text(
+                "Only the prior belief speaks for the claim."
+                if facts.claims
+                else "Only the prior belief points one way here, and the data do not."
+            ),
+            # With no claim, an estimate of one rate stands whatever its test says.
+            [path for path in doubted if facts.claims or not path.startswith("test.")],
+            detail=None if bare or not facts.claims else Text("What was observed does not."),
             cure=Text("More data are needed."),
         )
-    elif sided:
+    elif sided and facts.claims and not empty:
         yield Check("support", True, Text("What was observed points the same way as the claim."))

@@ -3,7 +3,7 @@
 import math
 
 from bayesreport import Answer, Claim, Text, message
-from bayesreport.kit.wording import percent, quoted
+from bayesreport.kit.wording import as_typed, percent, quoted
 from bayesreport_conjugate_beta.assertions import assertion
 from bayesreport_conjugate_beta.report.facts import Contrast, Facts
 from bayesreport_conjugate_beta.words import points
@@ -37,6 +37,16 @@ _NEAR = {
     (False, True): message("The {rate} for {name} may be more than {margin} below that for {other}."),
     (False, False): message("The {rate} for {name} may be more than {margin} above that for {other}."),
 }
+_RATIO = {
+    (True, True): message("The {rate} for {name} is above {ratio} times that for {other}."),
+    (True, False): message("The {rate} for {name} is below {ratio} times that for {other}."),
+    (False, True): message(
+        "It is not shown that the {rate} for {name} is above {ratio} times that for {other}."
+    ),
+    (False, False): message(
+        "It is not shown that the {rate} for {name} is below {ratio} times that for {other}."
+    ),
+}
 _BEST = {
     (True, True): message("The {rate} is highest for {name}."),
     (True, False): message("The {rate} is lowest for {name}."),
@@ -65,14 +75,23 @@ def of_best(facts: Facts, group: str, holds: bool = True) -> Answer:
 def conclusion(facts: Facts, claim: Claim, holds: bool) -> Text | None:
     if claim.path == "best":
         return Text("The group most likely to be the best is “{name}”.", name=facts["best"])
+    is_sure = claim.operator in (">", ">=") and claim.constant != "null" and claim.threshold >= 0.5
+    if is_sure and claim.path == "predictive.prob_at_least" and (predict := facts.keys.predict):
+        return Text(
+            "Expect at least {outcome}." if holds else "Do not count on at least {outcome}.",
+            outcome=facts.words.outcome(predict.at_least or 0, predict.trials),
+        )
     if not (said := assertion(claim, facts.keys)):
         return None
     words, group = facts.words, said.group
     if said.subject == "best":
         return of_best(facts, str(group), holds)
     if said.subject in ("difference", "ratio"):
-        if said.of_estimate or (said.subject == "ratio" and said.threshold != 1):
+        if said.of_estimate:
             return None
+        if said.subject == "ratio" and said.threshold != 1:
+            slots = {"rate": words.rate, "name": words.name, "other": words.control}
+            return Text(_RATIO[holds, said.upper], ratio=as_typed(said.threshold), **slots)
         margin = said.threshold if said.subject == "difference" else 0
         return of_difference(facts, facts.contrast(group), said.upper, margin, holds)
     rate = words.rate_for(words.control) if said.subject == "control" else words.own_rate

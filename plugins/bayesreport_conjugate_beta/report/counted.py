@@ -77,7 +77,9 @@ def _totals(facts: Facts, arm: Arm, name: str) -> Observation:
 def borrowing(facts: Facts) -> Iterator[Observation]:
     study, words = facts.study, facts.words
     for arm, prefix, name in zip(study.arms, ("", "control."), (words.name, words.control), strict=False):
-        size, history = arm.prior.ess(), arm.keys.history
+        # The tails of a safeguard swell a mixture's variance, and hide how much its peak weighs.
+        local = None if arm.prior.is_one_beta else facts[f"{prefix}prior.ess_elir"]
+        size, history = max(arm.prior.ess(), local or 0), arm.keys.history
         is_earlier = any(path.startswith(f"{prefix}prior") for path in study.context.looked_up)
         is_earlier |= bool(history and history.weight)
         if (

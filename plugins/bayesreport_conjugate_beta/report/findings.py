@@ -10,8 +10,11 @@ from bayesreport_conjugate_beta.report import conclusions
 from bayesreport_conjugate_beta.report.facts import Contrast, Facts
 from bayesreport_conjugate_beta.words import points
 
+LEADING = 0.75
+"""A group is said to lead once its chance of being the best is above this."""
 
-def estimates(facts: Facts) -> Iterator[Finding]:
+
+def estimates(facts: Facts, repair: Text | None = None) -> Iterator[Finding]:
     """The answer, the chances that no claim states already, and one size with its interval."""
     study, words = facts.study, facts.words
     if study.league:
@@ -27,9 +30,12 @@ def estimates(facts: Facts) -> Iterator[Finding]:
         yield _estimate(facts)
     if facts.is_about_groups:
         return
-    yield from _chances(facts)
+    if not repair:
+        yield from _chances(facts)
     if not study.control or facts.is_claimed("test.", "posterior.", "rope.", "estimate"):
-        yield from _size(facts, "", words.own_rate)
+        yield from _size(facts, "", words.own_rate, repair)
+    if repair:
+        yield from _chances(facts)
     yield from _prediction(facts)
     yield from _proxy(facts)
 
@@ -51,12 +57,20 @@ def _at_level(facts: Facts) -> Iterator[Finding]:
         yield Finding("That range has a chance of {level}.", level=facts.level)
 
 
-def _size(facts: Facts, prefix: str, rate: str) -> Iterator[Finding]:
+def _size(facts: Facts, prefix: str, rate: str, repair: Text | None = None) -> Iterator[Finding]:
     if prefix and not facts[f"{prefix}data.trials"]:
         return
     sd, ends = facts[f"{prefix}posterior.sd"], facts[f"{prefix}posterior.eti"]
-    low, high = (Value(end, "percent", min(2 * sd, 3 * end, 3 - 3 * end)) for end in ends)
-    yield Finding("The {rate} is probably between {low} and {high}.", rate=rate, low=low, high=high)
+    low, high = (Value(end, "percent", min(2 * sd, 10 * end, 10 - 10 * end)) for end in ends)
+    yield Finding(
+        "{repair}, the {rate} is probably between {low} and {high}."
+        if repair
+        else "The {rate} is probably between {low} and {high}.",
+        repair=repair,
+        rate=rate,
+        low=low,
+        high=high,
+    )
     yield from _at_level(facts)
 
 
@@ -202,7 +216,7 @@ def _leader(facts: Facts, league: League) -> Iterator[Finding]:
     chance = facts[f"groups.{first}.prob_best"]
     if chance >= max(facts.keys.level, 0.9):
         yield conclusions.of_best(facts, first)
-    elif chance > 0.75:
+    elif chance > LEADING:
         yield Answer("“{name}” leads, but not beyond doubt.", name=first)
     else:
         yield Answer("No group is clearly the best.")
@@ -226,9 +240,14 @@ def _against_baseline(facts: Facts, league: League) -> Answer:
     others = [league.names[entry] for entry in league.ranking if entry != league.baseline]
     # Among many groups some stand out by luck, so the bar rises with their number.
     bar = (1 - facts.keys.level) / 2 / len(others)
+    leads = dict(zip(league.names, league.observed - league.observed[facts.rivals[1]], strict=True))
     higher, lower = (
-        [name for name in others if facts[f"groups.{name}.difference.prob_{side}"] < bar]
-        for side in ("negative", "positive")
+        [
+            name
+            for name in others
+            if sign * leads[name] > 0 and facts[f"groups.{name}.difference.{against}"] < bar
+        ]
+        for sign, against in ((1, "prob_negative"), (-1, "prob_positive"))
     )
     slots = {"rate": facts.words.rate, "name": listed(higher or lower, 4), "other": quoted(baseline)}
     if higher and lower:
@@ -267,6 +286,8 @@ def like_with_like(facts: Facts) -> Iterator[Finding]:
 
 def under_repair(facts: Facts, repair: Text) -> Iterator[Finding]:
     """With a claim, its sentence has already named the repair."""
-    if not facts.claims:
-        yield Finding("{repair}, the estimates are as follows.", repair=repair)
-    yield from (finding for finding in estimates(facts) if finding.role != "answer")
+    is_comparison = facts.study.control or facts.study.league
+    if is_comparison and not facts.claims:
+        yield Finding("{repair}, the comparison is as follows.", repair=repair)
+    found = estimates(facts, None if facts.claims or is_comparison else repair)
+    yield from (finding for finding in found if finding.role != "answer")
