@@ -234,3 +234,10 @@ def test_with_no_claim_the_prior_alone_makes_no_headline(rate):
         assert result.findings[0].startswith("Only the prior belief")
     alone = rate(data=counts(0, 30), test={"value": 0.0005})
     assert (alone.findings[0], outcome(alone)[1]) == ("The success rate is about 3.1%.", ["support"])
+
+
+def test_discounting_uneven_data_does_not_revive_a_refuted_prior(rate):
+    data = {"sequence": "P" * 35 + "FFFFPFFFFF", "success": "P"}
+    said = page(rate(history=counts(300, 1000), robust=0.001, data=data))
+    assert "the prior counts for little" in said
+    assert float(re.search(r"probably between .* and ([\d.]+)%", said)[1]) > 80

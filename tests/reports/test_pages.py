@@ -131,7 +131,7 @@ def test_branding_and_the_brief_template(desk):
     reader = PdfReader("reports/coin.pdf")
     (page,) = reader.pages
     assert (page.mediabox.width, page.mediabox.height, reader.metadata.author) == (612, 792, "QA")
-    assert "The claim holds" in page.extract_text()
+    assert "The coin favours tails" in page.extract_text()
     assert "color: #a00" in Path("reports/coin.html").read_text("utf-8")
 
 
@@ -166,7 +166,7 @@ def test_exported_tables_hold_a_bayes_factor_and_not_its_logarithm(desk):
         spec = desk.write("s.yaml", desk.coin)
         files = build(spec, "csv", overrides={"coin.data": {"successes": successes, "trials": trials}}).files
         rows = [row for file in files for row in csv.reader(file.read_text("utf-8-sig").splitlines())]
-        return Fraction(next(row[1] for row in rows if row[0].startswith("Bayes factor")))
+        return Fraction(next(row[2] for row in rows if row[0] == "Either side"))
 
     for successes, trials in ((9, 12), (9000, 10_000)):
         exact = Fraction(2**trials, (trials + 1) * math.comb(trials, successes))

@@ -71,7 +71,10 @@ def homogeneity(facts: Facts) -> Iterator[Check | Block]:
 def _discounted(facts: Facts, failed: list[Spread]) -> Facts:
     """The analysis with each trial counting for as little as the spread leaves of it."""
     study, arms = facts.study, []
-    for index, arm in enumerate(study.arms):
+    for index, stated in enumerate(study.arms):
+        # A prior that the data have refuted must not win again because they now count for less.
+        surprise = None if stated.prior.is_vague else facts["control.conflict_p" if index else "conflict_p"]
+        arm = stated.under_uniform() if surprise is not None and surprise < LEVEL else stated
         inflation = np.ones(len(arm.data.rows.successes) if arm.data.rows else 1)
         for each in failed:
             if each.arm in (index, None):

@@ -111,6 +111,7 @@ def many_groups(facts: Facts) -> Iterator[Check]:
             doubted,
             [Repair(Text("Seen beside the others"), repaired.values)],
             cure=Text("Confirm it on new data."),
+            figure="strata" if facts.study.strata else "groups",
         )
     elif tried:
         yield Check("many_groups", True, Text("The claim also holds when the groups are partly pooled."))

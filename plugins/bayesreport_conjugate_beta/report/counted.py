@@ -88,7 +88,14 @@ def borrowing(facts: Facts) -> Iterator[Observation]:
             or not (is_earlier or (size > 2 and size * _WORTH_SAYING > arm.data.trials))
         ):
             continue
-        if study.control:
+        if arm.keys.robust and arm.posterior.weights[-1] > max(0.5, 2 * arm.keys.robust):
+            yield Observation(
+                "The data for {name} differ from what was expected, so the prior counts for little."
+                if study.control
+                else "The data differ from what was expected, so the prior counts for little.",
+                name=name,
+            )
+        elif study.control:
             yield Observation(
                 "For {name}, earlier results count as another {size}."
                 if is_earlier
