@@ -25,6 +25,8 @@ def _cell(raw: Any, column: Column) -> str:
 def kept(table: Table) -> list[int]:
     """The positions of the rows for paper: those to keep, and then as many from each end."""
     count, chosen = len(table.rows), set(table.keep)
+    if count <= table.rows_shown + 3:
+        return list(range(count))  # A note on so few rows would save no room.
     for step in range(count):
         if len(chosen) >= table.rows_shown and step >= 2:
             break

@@ -137,6 +137,8 @@ def _shared_out(columns: list[_Width], room: float) -> list[float]:
     widths = [column.least for column in columns]
     spread = [column.whole + _NARROWEST_TABLE * room / len(columns) for column in columns]
     stages = (
+        # Short cells get their one line before long ones share the rest.
+        ([max(c.least, min(c.cells, 0.4 * room)) for c in columns], room),
         ([c.cells for c in columns], room),
         ([c.whole for c in columns], room),
         (spread, _NARROWEST_TABLE * room),
