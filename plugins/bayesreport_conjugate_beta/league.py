@@ -76,7 +76,7 @@ class League:
                 self.successes + 1j * self.failures, return_inverse=True, return_counts=True
             )
             beliefs = prior.updated(counts.real, counts.imag)
-            chances, losses, _ = best.highest(best.mirrored(beliefs) if lowest else beliefs, copies)
+            chances, losses = best.highest(best.mirrored(beliefs) if lowest else beliefs, copies)
             return Standing(chances[places], losses[places])
         if len(self.names) == 2:
             pair = self.between(int(lowest), 1 - lowest)

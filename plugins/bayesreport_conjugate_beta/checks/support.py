@@ -9,7 +9,7 @@ from bayesreport_conjugate_beta.assertions import Assertion, assertion, split_gr
 from bayesreport_conjugate_beta.checks.repairs import OF_CONTRAST, OF_GROUPS, RESULTS, holds, is_about, under
 from bayesreport_conjugate_beta.maths.evidence import clopper_pearson
 from bayesreport_conjugate_beta.report.facts import Facts
-from bayesreport_conjugate_beta.report.findings import LEADING
+from bayesreport_conjugate_beta.report.sizes import LEADING
 
 
 def _lacks_data(facts: Facts, claim: Claim) -> bool:

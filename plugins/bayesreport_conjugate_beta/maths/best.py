@@ -20,7 +20,6 @@ class Standing(NamedTuple):
 
     chances: Array
     losses: Array
-    draws: int | None = None
 
 
 def mirrored(beliefs: Mixture) -> Mixture:
@@ -92,4 +91,4 @@ def highest_paired(outcomes: Array, weight: float, mean: float, strength: float,
         rates += shares[:, -1:] * random.beta(mean * strength, (1 - mean) * strength, rates.shape)
     tops = rates.max(1, keepdims=True)
     winners = rates == tops
-    return Standing((winners / winners.sum(1, keepdims=True)).mean(0), (tops - rates).mean(0), draws)
+    return Standing((winners / winners.sum(1, keepdims=True)).mean(0), (tops - rates).mean(0))

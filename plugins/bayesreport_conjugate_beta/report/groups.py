@@ -41,7 +41,8 @@ def groups(facts: Facts, observed: Groups) -> Iterator[Block]:
             empty.append([name, 0, 0, None, None, *(None for _ in extra)])
             continue
         own = look_up(every, name)
-        mean, sd, eti = (look_up(own, f"posterior.{key}") for key in ("mean", "sd", "eti"))
+        summaries = [own["posterior"][key] for key in ("mean", "sd", "eti")]
+        mean, sd, eti = [each() if callable(each) else each for each in summaries]
         cells = [look_up(own, path) for path in extra]
         if "expected_loss" in extra:
             cells[-1] = Value(round(cells[-1], 3 - int(np.log10(sd))), "percent", sd / 10)
