@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import polars as pl
-from timing import BAYESREPORT, Bench, Command, Line, peak_megabytes, seconds
+from timing import BAYESREPORT, PROJECT, Bench, Command, Line, peak_megabytes, seconds
 
 COLUMNS = [f"x{number}" for number in range(1, 11)]
 
@@ -78,8 +78,22 @@ def large_workbook(bench: Bench) -> Iterator[Line]:
         sheet.append(row)
     book.save(file)
     command = _build(bench, file)
-    taken = _median_seconds(bench, command)
-    yield Line("XLSX of 100,000 × 10 to JSON", f"{taken:.1f} s, {peak_megabytes(command):.0f} MB")
+    coin: Command = [*BAYESREPORT, "build", PROJECT / "specs/coin.yaml", "-o", bench.scratch / "reports"]
+    taken, usual = bench.in_turn(command, coin)
+    yield Line(
+        "XLSX of 100,000 × 10 to JSON",
+        f"{taken:.1f} s, {peak_megabytes(command):.0f} MB",
+        f"{taken / usual:.1f} coin reports of {usual:.1f} s",
+        goal="1.2 coin reports",
+    )
 
 
-MEASURES = [csv_growth, csv_against_norm, large_workbook]
+def typed_formats(bench: Bench) -> Iterator[Line]:
+    for kind, rows, suffix in (("Parquet", 1_000_000, "parquet"), ("JSON Lines", 100_000, "ndjson")):
+        getattr(_measurements(rows), f"write_{suffix}")(file := bench.scratch / f"typed.{suffix}")
+        command = _build(bench, file)
+        taken = _median_seconds(bench, command)
+        yield Line(f"{kind} of {rows:,} × 10 to JSON", f"{taken:.1f} s, {peak_megabytes(command):.0f} MB")
+
+
+MEASURES = [csv_growth, csv_against_norm, large_workbook, typed_formats]

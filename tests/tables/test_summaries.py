@@ -147,5 +147,9 @@ def test_statistics_below_a_single_column_need_the_key(numbers, refused):
     assert numbers(text, totals=True) == SAMPLES
 
 
+def test_huge_numbers_are_data(numbers):
+    assert len(numbers("id,x\nAl,1e308\nBo,1e308\nCy,1e-300\nDi,1.7e308\nEd,-1e308\n")) == 5
+
+
 def test_a_numbered_record_may_equal_the_mean(numbers):
     assert len(numbers(f"id,x\n{NUMBERED}S9,10.06\n")) == 10

@@ -23,8 +23,11 @@ def _known(values: Values) -> Values:
     return values[~np.isnan(values)]
 
 
-def chance_of_sums(parts: Values, stated: Values, every_column: bool) -> float:
-    """`stated` has the claimed sum of each column of `parts`, or NaN. If they disagree, it is 1."""
+def chance_of_sums(parts: Values, stated: Values, every_column: bool, blocks: int) -> float:
+    """`stated` has the claimed sum of each column of `parts`, or NaN. If they disagree, it is 1.
+
+    It is the sum of as many subtotals as there are `blocks`.
+    """
     agreeing, filled = [], np.flatnonzero(~np.isnan(stated))
     for column in filled:
         values, total = _known(parts[:, column]), abs(float(stated[column]))
@@ -44,7 +47,7 @@ def chance_of_sums(parts: Values, stated: Values, every_column: bool) -> float:
             chances.append(math.sqrt(step / total) if chances else step / total)
             count = count or int(np.count_nonzero(values))
     # The more rows it must equal, the more a row stands out by its size alone.
-    return math.prod(chances) * 0.25 ** min(max(count - 2, 0), 20)
+    return math.prod(chances) * 0.25 ** min(max(count - 2 * blocks, 0), 20)
 
 
 def _statistics(values: Values, ranks: bool) -> Iterator[tuple[str, float]]:
@@ -104,7 +107,7 @@ class Statistics:
         usual_step = last_digit(values)
         step = min(step, usual_step) if exact else step
         scale = max(float(values.std()), step)
-        density = 0.4 / scale / (1 + ((value - float(values.mean())) / scale) ** 2 / 2)
+        density = 0.4 / scale / (1 + float(np.square((value - values.mean()) / scale)) / 2)
         if step < usual_step:
             return step * density / 20  # It has digits that the data lack.
         return max(step * density, float(np.mean(np.abs(values - value) < step / 2)))

@@ -43,6 +43,7 @@ class Summaries:
     equal: set[int] = field(default_factory=set)
 
 
+@np.errstate(all="ignore")  # Numbers so large that they overflow are the sum of nothing.
 def find_summaries(survey: Survey, rows: Indices, declared: bool | None) -> Summaries:
     """The summaries among these rows. `declared` is the key `totals`."""
     found = Summaries()

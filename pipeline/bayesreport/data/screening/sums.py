@@ -18,7 +18,8 @@ def sums_among(suspects: Suspects, expected: bool) -> Iterator[tuple[Indices, St
     for rows, parts, times in _partitions(suspects) if suspects.numeric else ():
         values, last = suspects.values, int(rows[-1])
         stated = np.where(np.isnan(values[rows]).all(0), np.nan, np.nansum(values[rows], 0)) / times
-        chance, weight = chance_of_sums(values[parts], stated, are_analysed), suspects.weight(last)
+        chance = chance_of_sums(values[parts], stated, are_analysed, len(rows) - (times - 1))
+        weight = suspects.weight(last)
         # A total mostly stands at an end, unless the table was sorted.
         at_an_end = len(rows) > 1 or last in (0, len(suspects) - 1)
         if chance < 1 and (weight == NAMED or (weight == ODD and _is_bare(suspects, last))):
