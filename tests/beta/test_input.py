@@ -75,7 +75,7 @@ def test_a_table_that_might_be_misread_is_refused(rate, table, text, keys, messa
     [
         ({"data": {"successes": 13, "trials": 12}}, "12 trials; got 13"),
         ({"data": {"successes": 1, "trials": 1e13}}, "limit"),
-        ({"data": {"sequence": "TTHXH", "success": "T"}}, "outcome 4, 'X' is a third"),
+        ({"data": {"sequence": "TTHQH", "success": "T"}}, "outcome 4, 'Q' is a third"),
         ({"data": {"sequence": "TTH", "success": "X"}}, "never occurs"),
         ({"data": {"sequence": "R NR R", "success": "R"}}, "commas"),
         ({"data": {"sequence": "passfail", "success": "pass"}}, "commas"),
