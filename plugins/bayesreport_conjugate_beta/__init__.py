@@ -1,6 +1,7 @@
 """conjugate-beta: a rate of success, from the plan of a study to its verdict."""
 
 from functools import cache
+from pathlib import Path
 
 from bayesreport import Analysis, Check, Context, Result, hookimpl, message
 from bayesreport_conjugate_beta import abilities
@@ -60,3 +61,8 @@ def bayesreport_analysis() -> Analysis[BetaKeys]:
         power_scaling=abilities.power_scaling,
         contamination=abilities.contamination,
     )
+
+
+@hookimpl
+def bayesreport_catalogues() -> Path:
+    return Path(__file__).parent / "catalogues"

@@ -1,6 +1,7 @@
 """conjugate-gamma: a rate of events over an exposure, such as failures per hour."""
 
 from functools import partial
+from pathlib import Path
 
 from bayesreport import Analysis, Context, Result, hookimpl, message
 from bayesreport_conjugate_gamma import abilities
@@ -49,3 +50,8 @@ def bayesreport_analysis() -> Analysis[GammaKeys]:
         power_scaling=abilities.power_scaling,
         contamination=abilities.contamination,
     )
+
+
+@hookimpl
+def bayesreport_catalogues() -> Path:
+    return Path(__file__).parent / "catalogues"

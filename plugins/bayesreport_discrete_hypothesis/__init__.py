@@ -1,6 +1,7 @@
 """Bayes' rule over a finite set of hypotheses, and the decision that follows."""
 
 from functools import partial
+from pathlib import Path
 
 from bayesreport import Analysis, Context, Result, hookimpl, message
 from bayesreport_discrete_hypothesis import abilities, checks
@@ -51,3 +52,8 @@ def bayesreport_analysis() -> Analysis[Keys]:
         power_scaling=abilities.power_scaling,
         contamination=abilities.contamination,
     )
+
+
+@hookimpl
+def bayesreport_catalogues() -> Path:
+    return Path(__file__).parent / "catalogues"

@@ -1,6 +1,7 @@
 """hierarchical-pooling: groups or studies that are alike but not the same."""
 
 from functools import partial
+from pathlib import Path
 
 from bayesreport import Analysis, Context, Result, hookimpl, message
 from bayesreport_hierarchical_pooling import abilities
@@ -53,3 +54,8 @@ def bayesreport_analysis() -> Analysis[PoolingKeys]:
         densities=abilities.densities,
         power_scaling=abilities.power_scaling,
     )
+
+
+@hookimpl
+def bayesreport_catalogues() -> Path:
+    return Path(__file__).parent / "catalogues"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from bayesreport import Analysis, Change, Context, Overrides, Result, hookimpl, message
@@ -85,3 +86,8 @@ def bayesreport_analysis() -> Analysis[Keys]:
         check_titles=TITLES,
         changes=CHANGES,
     )
+
+
+@hookimpl
+def bayesreport_catalogues() -> Path:
+    return Path(__file__).parent / "catalogues"

@@ -1,5 +1,7 @@
 """sensitivity: what would overturn the conclusion of any other analysis."""
 
+from pathlib import Path
+
 from bayesreport import Analysis, Change, Context, Quantity, Result, hookimpl, message
 from bayesreport_sensitivity import report, study
 from bayesreport_sensitivity.keys import Keys
@@ -59,3 +61,8 @@ def bayesreport_analysis() -> Analysis[Keys]:
         quantities=_QUANTITIES,
         changes=[_STANDARD_CHECKS, _SAME_STUDY],
     )
+
+
+@hookimpl
+def bayesreport_catalogues() -> Path:
+    return Path(__file__).parent / "catalogues"
