@@ -130,6 +130,7 @@ def test_a_cell_may_span_lines(cell, tally):
     ("encoding", "names"),
     [
         ("cp1252", ["España", "Málaga"]),
+        ("cp1252", ["año", "éxito sí"]),
         ("cp1250", ["Łódź", "Gdańsk"]),
         ("cp1251", ["Самара", "Пермь"]),
         ("cp1253", ["Αθήνα", "Πάτρα"]),

@@ -22,6 +22,10 @@ from bayesreport.spec.registry import Registry
 _DIFFERENCES_LISTED = 20
 _CHECKS_SINCE = "0.2.0"
 """From this release on, checks can withhold a verdict and the hash of a spec is sealed."""
+_READING = (
+    f"Since bayesreport {_CHECKS_SINCE}: totals, notes, stray labels and code pages in a data file are "
+    "recognised or refused, and so is text that YAML would cut short."
+)
 
 
 @dataclass
@@ -156,9 +160,7 @@ def _explain_refusal(report: Stored, error: InputError, registry: Registry, comp
         if change.refuses
     ]
     if _predates_checks(report):
-        comparison.notes.append(
-            f"Since bayesreport {_CHECKS_SINCE}: input that was misread in silence is refused."
-        )
+        comparison.notes.append(_READING)
     comparison.notes += [
         f"As stored, {name} says: {' '.join(each['findings'])}"
         for name, each in report.data["analyses"].items()
@@ -216,6 +218,10 @@ def _parts(old: Mapping[str, Any], new: Mapping[str, Any], whole: bool) -> Itera
         )
 
 
+def _is_of_data(difference: differences.Difference) -> bool:
+    return bool({"data", "rows"} & set(difference.path.split(".")))
+
+
 def _causes(
     report: Stored,
     plugin: str,
@@ -224,6 +230,8 @@ def _causes(
     registry: Registry,
 ) -> Iterator[str]:
     """The changes since the report's release that lie behind its differences."""
+    if report.provenance["data"] and _predates_checks(report) and any(map(_is_of_data, found)):
+        yield _READING
     for change in report.changes(plugin, registry):
         if any(covers(change.affects, each.path.removeprefix("values.")) for each in found):
             yield f"Since {plugin} {change.version}: {change.description}"
