@@ -75,6 +75,7 @@ from .text.messages import message as message
 from .text.messages import say as say
 from .text.messages import sentences as sentences
 from .text.numbers import Kind as Kind
+from .text.numbers import Per as Per
 from .text.numbers import Value as Value
 
 __version__: str

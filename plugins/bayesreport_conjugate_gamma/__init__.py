@@ -7,9 +7,10 @@ from bayesreport import Analysis, Context, Result, hookimpl, message
 from bayesreport_conjugate_gamma import abilities
 from bayesreport_conjugate_gamma.checks import CHECK_TITLES, checks
 from bayesreport_conjugate_gamma.keys import GammaKeys
+from bayesreport_conjugate_gamma.labels import KEY_LABELS, QUANTITIES
 from bayesreport_conjugate_gamma.report import blocks
 from bayesreport_conjugate_gamma.study import Study
-from bayesreport_conjugate_gamma.words import KEY_LABELS, QUANTITIES, Wording
+from bayesreport_conjugate_gamma.words import Wording
 
 EXAMPLE = """\
 prior: jeffreys                     # or {shape: 2, rate: 1000}, {mean: 0.002, sd: 0.001}
@@ -29,6 +30,7 @@ def run(keys: GammaKeys, context: Context) -> Result:
         checks=partial(checks, words),
         terms=words.terms,
         conclusion=words.conclusion,
+        units=words.units,
     )
 
 

@@ -21,7 +21,6 @@ from bayesreport import (
     say,
 )
 from bayesreport.kit.gamma import Gamma
-from bayesreport.kit.wording import capitalised
 from bayesreport_conjugate_gamma.keys import GammaKeys
 from bayesreport_conjugate_gamma.study import JEFFREYS, Arm, Study
 from bayesreport_conjugate_gamma.words import Wording
@@ -29,7 +28,9 @@ from bayesreport_conjugate_gamma.words import Wording
 
 def standard_checks(keys: GammaKeys, context: Context) -> Checks:
     words = Wording(study := Study.of(keys, context), context)
-    track = ["ratio.median" if keys.control else "posterior.mean"]
+    track = [
+        "ratio.median" if keys.control else "posterior.mean" if study.arm.totals[0] else "posterior.eti.1"
+    ]
     if not context.claims:
         track += ["test.prob_above"] * bool(keys.test) + ["ratio.prob_below_margin"] * bool(keys.margin)
     arms = list(zip(study.arms, ("", "control."), words.names, strict=False))
@@ -45,18 +46,18 @@ def _scenarios(words: Wording) -> Iterator[tuple[str, Scenario]]:
 
         def sentence(changes: bool) -> Text:
             return Text(
-                "Setting the prior belief aside would change the verdict."
+                "Ignoring the prior belief would change the verdict."
                 if changes
-                else "Setting the prior belief aside would not change the verdict."
+                else "Ignoring the prior belief would not change the verdict."
             )
 
         yield "jeffreys", Scenario(dict.fromkeys(informed, "jeffreys"), say("Jeffreys's prior"), sentence)
     else:
         flat = {key: {"shape": 1, "rate": 0} for key, arm in arms.items() if arm.totals[1]}
-        yield from [("flat", Scenario(flat, say("A flat prior"), distance=1))] if flat else []
+        yield from [("flat", Scenario(flat, say("Flat prior"), distance=1))] if flat else []
     for name, factor, label in (
-        ("weaker", 0.25, say("A prior a quarter as strong")),
-        ("stronger", 4, say("A prior four times as strong")),
+        ("weaker", 0.25, say("Prior a quarter as strong")),
+        ("stronger", 4, say("Prior four times as strong")),
     ):
         scaled = {
             key: _keys(*(factor * each for each in arm.prior)) for key, arm in arms.items() if arm.prior.rate
@@ -72,11 +73,19 @@ def _events(words: Wording, arm: Arm, prefix: str, name: str) -> Search:
     events, exposure = arm.totals
 
     def sentence(value: float, upward: bool, holds: bool) -> Text:
-        slots = {"count": words.event.counted(value), "seen": events, "name": name}
+        count = round(abs(value - events))
+        slots = {"count": count, "outcomes": words.event.form(count), "name": name}
+        if words.study.control:
+            return Text(
+                "{count:count} more {outcomes} for {name} would have changed the verdict."
+                if upward
+                else "{count:count} fewer {outcomes} for {name} would have changed the verdict.",
+                **slots,
+            )
         return Text(
-            "With {count} for {name} in place of {seen:count}, the verdict would change."
-            if words.study.control
-            else "With {count} in place of {seen:count}, the verdict would change.",
+            "{count:count} more {outcomes} would have changed the verdict."
+            if upward
+            else "{count:count} fewer {outcomes} would have changed the verdict.",
             **slots,
         )
 
@@ -103,19 +112,23 @@ def _sceptic(words: Wording) -> Search:
 
     def sentence(value: float, upward: bool, holds: bool) -> Text:
         return Text(
-            "A prior belief in {centre}, worth more than {worth}, would change the verdict."
+            "A prior belief that the {rate} is about {centre} would change the verdict if it were worth "
+            "more than {size} {trials}."
             if upward
-            else "A prior belief in {centre}, worth less than {worth}, would change the verdict.",
-            centre=words.per.typed(centre),
-            worth=words.event.counted(float(f"{value:.2g}")),
+            else "A prior belief that the {rate} is about {centre} would change the verdict if it were worth "
+            "fewer than {size} {trials}.",
+            rate=words.own_rate,
+            centre=words.scale.typed(centre),
+            size=(size := float(f"{value:.2g}")),
+            trials=words.event.form(size),
         )
 
     return Search(
         "prior_weight",
         say(
-            "weight in {events} of a prior centred on {centre}",
-            events=words.event.many,
-            centre=words.per.typed(centre),
+            "worth of a prior at {centre}, in {trials}",
+            trials=words.event.many,
+            centre=words.scale.typed(centre),
         ),
         lambda shape: {"prior": _keys(shape, shape / centre)},
         0.1,
@@ -131,10 +144,10 @@ def densities(keys: GammaKeys, context: Context) -> Densities:
     arm = words.study.arm
     beliefs = arm.posterior, arm.prior, Gamma(1, 0).updated(*arm.totals)
     posterior, prior, likelihood = (
-        Curve(*belief.curve(words.per.scale)) if belief.rate else None for belief in beliefs
+        Curve(*belief.curve(words.scale.factor)) if belief.rate else None for belief in beliefs
     )
     assert posterior
-    return Densities(capitalised(words.per.text(words.event.many)), posterior, prior, likelihood)
+    return Densities(words.axis, posterior, prior, likelihood)
 
 
 def _raised(prior_power: float, likelihood_power: float, arm: Arm) -> Arm:

@@ -11,6 +11,7 @@ from bayesreport.kit import common_checks
 from bayesreport.kit.dispersion import dispersion
 from bayesreport.kit.gamma import Gamma
 from bayesreport.kit.sides import Side
+from bayesreport_conjugate_gamma.findings import findings
 from bayesreport_conjugate_gamma.study import JEFFREYS, Arm, Study
 from bayesreport_conjugate_gamma.words import Wording
 
@@ -34,27 +35,20 @@ _OVERALL = (
 
 def checks(words: Wording) -> Iterator[Check]:
     study = words.study
-    held = {
-        claim.path: side
-        for claim in words.context.claims
-        if (side := words.side(claim)) and claim.holds(look_up(study.values, claim.path))
-    }
+    held = common_checks.held_sides(words.context.claims, study.values, words.side)
     conflict = _conflict(words)
     # A conflict's repair already asks what the data alone say.
-    support = _support(study, held) if not conflict or conflict.passed else None
-    found = (
-        homogeneity(words),
-        conflict,
-        support,
-        _blanks(words),
-        _selection(words, held),
+    support = (
+        common_checks.data_support(held, partial(_observed, study))
+        if not conflict or conflict.passed
+        else None
     )
-    return filter(None, found)
+    return filter(None, (homogeneity(words), conflict, support, _blanks(words), _selection(words, held)))
 
 
 def _repair(words: Wording, name: Text, change: Callable[[Arm], Arm], better: bool = True) -> Repair:
     study = words.study.changed(change)
-    return Repair(name, study.values, partial(words.findings, study) if better else None)
+    return Repair(name, study.values, partial(findings, words, study) if better else None)
 
 
 def _unevenness(arm: Arm, within: bool) -> list[tuple[float, float]]:
@@ -97,7 +91,7 @@ def homogeneity(words: Wording) -> Check | None:
         (*_OVERALL, "groups")
         if within or any(p < _RARE for p, _ in _unevenness(study.arm, True))
         else _OVERALL,
-        [Repair(Text("Allowing for the spread"), repaired.values, partial(words.findings, repaired))],
+        [Repair(Text("Allowing for the spread"), repaired.values, partial(findings, words, repaired))],
         detail=None if claims else Text("The findings allow for that."),
         cure=Text(
             "The plugin hierarchical-pooling is made for such data; the section gives the lines to type."
@@ -120,10 +114,10 @@ def _conflict(words: Wording) -> Check | None:
     )
 
 
-def _observed(study: Study, side: Side) -> float | None:
+def _observed(study: Study, subject: str) -> float | None:
     """What the data alone make of the quantity, if anything."""
-    if side.subject not in ("ratio", "efficacy"):
-        owner = side.subject.removesuffix("posterior").removesuffix("test")
+    if subject not in ("ratio", "efficacy"):
+        owner = subject.removesuffix("posterior").removesuffix("test")
         rate: float | None = look_up(study.values, f"{owner}data.rate")
         return rate
     own, other = (look_up(study.values, path) for path in ("data.rate", "control.data.rate"))
@@ -132,16 +126,7 @@ def _observed(study: Study, side: Side) -> float | None:
     if own is None or own == other == 0:
         return None
     ratio = own / other if other else np.inf
-    return float(ratio if side.subject == "ratio" else 1 - ratio)
-
-
-def _support(study: Study, held: dict[str, Side]) -> Check | None:
-    against = [
-        path
-        for path, side in held.items()
-        if (seen := _observed(study, side)) is None or not side.agrees(seen)
-    ]
-    return common_checks.data_support(held, against)
+    return float(ratio if subject == "ratio" else 1 - ratio)
 
 
 def _blanks(words: Wording) -> Check | None:

@@ -23,9 +23,12 @@ from bayesreport import (
     sentences,
 )
 from bayesreport.kit import plots
-from bayesreport.kit.wording import capitalised
+from bayesreport.kit.estimates import interval_column
+from bayesreport.kit.wording import capitalised, percent
 from bayesreport_conjugate_gamma.checks import homogeneity
+from bayesreport_conjugate_gamma.findings import findings, observations
 from bayesreport_conjugate_gamma.keys import GroupedTable
+from bayesreport_conjugate_gamma.study import Values
 from bayesreport_conjugate_gamma.words import Wording
 
 _FORMULAS = [
@@ -39,8 +42,8 @@ _FORMULAS = [
 
 def blocks(words: Wording) -> Iterator[Block]:
     study = words.study
-    yield from words.observations()
-    yield from words.findings(study)
+    yield from observations(words)
+    yield from findings(words, study)
     yield sentences(
         *(arm.account() for arm in study.arms if arm.account),
         Text("@tbl-rates gives the estimates, and @fig-rate shows which rates are plausible."),
@@ -91,18 +94,15 @@ def _pooling_lines(words: Wording) -> str:
     )
 
 
-def _interval(words: Wording) -> Column:
-    return Column(say("{level} interval", level=words.level))
+def _cells(words: Wording, belief: Values) -> list[Value]:
+    return [words.scale.bare(belief["mean"], belief["eti"]), words.scale.interval(belief["eti"])]
 
 
 def _estimates(words: Wording) -> Table:
     study, values = words.study, words.study.values
     rates = [(words.own_rate, values["posterior"])]
     rates += [(words.rate_for(words.names[1]), values["control"]["posterior"])] if study.control else []
-    rows = [
-        [capitalised(name), words.per.value(own["mean"], own["sd"]), words.per.value(own["eti"])]
-        for name, own in rates
-    ]
+    rows = [[capitalised(name), *_cells(words, own)] for name, own in rates]
     if study.control:
         ratio, efficacy = values["ratio"], values["efficacy"]
         rows.append([say("Ratio of the rates"), ratio["median"], Value(ratio["eti"])])
@@ -116,34 +116,40 @@ def _estimates(words: Wording) -> Table:
             [name, look_up(values, "predictive.mean"), Value(look_up(values, "predictive.eti"), "count")]
         )
     caption = sentences(
-        Text("Rates are per {unit}, and their estimates are means.", unit=words.per.amount),
+        Text(
+            "Rates are per {unit}, and their estimates are means.",
+            unit=words.scale.per and words.scale.per.amount,
+        ),
         Text("The ratio's estimate is its median.") if study.control else None,
     )
     return Table(
-        "rates", caption, [Column(say("Quantity"), "text"), Column(say("Estimate")), _interval(words)], rows
+        "rates",
+        caption,
+        [Column(say("Quantity"), "text"), *words.scale.columns(say("Estimate"), study.keys.level, None)],
+        rows,
     )
 
 
 def _densities(words: Wording) -> Figure:
-    study, test = words.study, words.study.keys.test
+    study = words.study
     labels = map(capitalised, words.names) if study.control else [say("After the data")]
     curves = [
-        plots.Density(label, *arm.posterior.curve(words.per.scale))
+        plots.Density(label, *arm.posterior.curve(words.scale.factor))
         for label, arm in zip(labels, study.arms, strict=False)
     ]
     if not study.arm.totals[1] and not study.control:
         curves = [curves[0]._replace(label=say("Before the data"))]
     elif study.arm.prior.rate and not study.control:
         curves.append(
-            plots.Density(say("Before the data"), *study.arm.prior.curve(words.per.scale), behind=True)
+            plots.Density(say("Before the data"), *study.arm.prior.curve(words.scale.factor), behind=True)
         )
-    low, high = words.per.value(study.values["posterior"]["eti"]).raw
+    low, high = words.scale.interval(study.values["posterior"]["eti"]).raw
     draw = partial(
         plots.densities,
         curves=curves,
-        label=capitalised(words.per.text(words.event.many)),
-        shaded=plots.Span(low, high, str(_interval(words).heading)),
-        marks=_marks(words) if test else [],
+        label=words.axis,
+        shaded=plots.Span(low, high, str(interval_column(study.keys.level).heading)),
+        marks=words.scale.marks(words.threshold),
     )
     alt = Text("A curve with most of its area from {low} to {high}.", low=low, high=high)
     return Figure(
@@ -160,39 +166,21 @@ def _leads_with_groups(words: Wording) -> bool:
     return len(words.study.arm.names) > 1 and about_groups and not words.study.control
 
 
-def _marks(words: Wording) -> list[plots.Mark]:
-    test = words.study.keys.test
-    return (
-        [
-            plots.Mark(
-                test.value * words.per.scale, say("Threshold, {value}", value=words.per.typed(test.value))
-            )
-        ]
-        if test
-        else []
-    )
-
-
 def _groups(words: Wording) -> Iterator[Block]:
-    test, groups = words.study.keys.test, look_up(words.study.values, "groups")
+    test, level = words.study.keys.test, words.study.keys.level
+    groups = look_up(words.study.values, "groups")
     names = sorted(
         (name for name in groups if groups[name]["posterior"]), key=lambda n: -groups[n]["posterior"]["mean"]
     )
     columns = [Column(say("Group"), "text"), Column(capitalised(words.event.many), "count")]
-    columns += [Column(capitalised(words.unit.many)), Column(say("Estimate")), _interval(words)]
-    columns += (
-        [Column(say("Chance above {value}", value=words.per.typed(test.value)), "chance")] if test else []
-    )
+    columns += [
+        Column(capitalised(words.unit.many)),
+        *words.scale.columns(say("Estimate"), level, words.threshold),
+    ]
     rows, points = [], []
     for name in names:
         data, own = groups[name]["data"], groups[name]["posterior"]
-        row = [
-            name,
-            data["events"],
-            data["exposure"],
-            words.per.value(own["mean"], own["sd"]),
-            words.per.value(own["eti"]),
-        ]
+        row = [name, data["events"], data["exposure"], *_cells(words, own)]
         rows.append([*row, groups[name]["test"]["prob_above"]] if test else row)
         points.append([own["mean"], *own["eti"]])
     claimed = [
@@ -207,12 +195,12 @@ def _groups(words: Wording) -> Iterator[Block]:
     draw = partial(
         plots.intervals,
         names=names,
-        series=[plots.Estimates("", *np.transpose(points) * words.per.scale)],
-        label=capitalised(words.per.text(words.event.many)),
-        marks=_marks(words),
+        series=[plots.Estimates("", *np.transpose(points) * words.scale.factor)],
+        label=words.axis,
+        marks=words.scale.marks(words.threshold),
         keep=[names[at] for at in claimed],
     )
-    caption = Text("Each group's estimate and {level} interval.", level=words.level)
+    caption = Text("Each group's estimate and {level} interval.", level=percent(level))
     alt = Text("Intervals in order, from “{first}” down to “{last}”.", first=names[0], last=names[-1])
     height = plots.intervals_height(len(names))
     yield Figure(

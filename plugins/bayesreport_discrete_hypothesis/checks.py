@@ -16,8 +16,8 @@ from bayesreport_discrete_hypothesis.values import belief_values
 
 TITLES = {
     "fit": message("Some hypothesis fits"),
-    "prior_conflict": message("Prior and evidence agree"),
-    "evidence": message("The evidence bears the claim"),
+    "conflict": message("Prior and data agree"),
+    "support": message("The data support the claim"),
     "tie": message("No tie"),
 }
 
@@ -75,7 +75,7 @@ def _misfit(study: Study) -> Check:
         return replace(check, sentence=sentence)
     equal = Study(study.keys, Belief(normalised(np.zeros(len(logs))), logs))
     repair = Repair(Text("With an equal prior"), belief_values(equal))
-    return Check("prior_conflict", False, sentence, _OF_THE_POSTERIOR, [repair], miss, None, check.evidence)
+    return Check("conflict", False, sentence, _OF_THE_POSTERIOR, [repair], miss, None, check.evidence)
 
 
 def _p_value(found: Fit) -> Text:
@@ -110,20 +110,20 @@ def _evidence(study: Study, claims: Sequence[Claim]) -> Iterator[Check]:
         return
     if unmoved := [path for path, support in found.items() if math.isnan(support) or not study.is_informed]:
         sentence = Text("The rule is met by the prior alone, not by any evidence.")
-        yield Check("evidence", False, sentence, unmoved)
+        yield Check("support", False, sentence, unmoved)
         return
     least = min(found.values())
     factor = Text("The Bayes factor for the claim is {factor:log10}.", factor=least / math.log(10))
     if against := [path for path, support in found.items() if support < math.log(RARE)]:
         sentence = Text("The rule is met only because the prior outweighs strong evidence to the contrary.")
-        yield Check("evidence", False, sentence, against, evidence=factor)
+        yield Check("support", False, sentence, against, evidence=factor)
     else:
         sentence = Text(
             "Among these hypotheses, the evidence favours the claim."
             if least > 0
             else "The evidence does not favour the claim, but is far from ruling it out."
         )
-        yield Check("evidence", True, sentence, evidence=factor)
+        yield Check("support", True, sentence, evidence=factor)
 
 
 def _tie(study: Study, claims: Sequence[Claim]) -> Iterator[Check]:

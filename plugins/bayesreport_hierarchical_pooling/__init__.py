@@ -35,6 +35,7 @@ def run(keys: PoolingKeys, context: Context) -> Result:
         checks=partial(checks, words, values),
         terms=words.terms,
         conclusion=words.conclusion,
+        units=words.units,
     )
 
 

@@ -35,6 +35,8 @@ _HALF_NORMAL_MEDIAN = 0.6745
 def standard_checks(keys: PoolingKeys, context: Context) -> Checks:
     words = Wording(Study.of(keys, context))
     track = ["typical.median", "new_group.eti.0", "new_group.eti.1"]
+    if words.study.kind.bend and not words.study.kind.observed.any():
+        track = ["typical.eti.1", "new_group.eti.1"]
     return Checks(track, dict([*_leaving_out(words), *_other_priors(words)]), [_spread(words)])
 
 
@@ -114,6 +116,7 @@ def _spread(words: Wording) -> Search:
         stated=stated,
         sentence=sentence,
         distance=lambda scale: abs(float(np.log2(scale / stated))),
+        points=17,
     )
 
 
@@ -121,7 +124,7 @@ def densities(keys: PoolingKeys, context: Context) -> Densities:
     """Of a new group, which is what another analysis borrows."""
     words = Wording(study := Study.of(keys, context))
     eta = np.unique(study.new_group.quantiles(1 / (1 + np.exp(np.linspace(-6.5, 6.5, 200)))))
-    x = study.kind.natural(eta) * words.per.scale
+    x = study.kind.natural(eta) * words.scale.factor
     stretch = x * (1 - x) if words.is_share else x if words.is_count else 1.0
     curve = Curve(x, study.new_group.pdf(eta[:, None])[:, 0] / np.maximum(stretch, 1e-300))
     return Densities(

@@ -7,10 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from bayesreport import Check, Repair, Text, Value, look_up, message
+from bayesreport import Check, Plural, Repair, Text, Value, look_up, message
 from bayesreport.kit import common_checks
-from bayesreport.kit.sides import Side
-from bayesreport.kit.wording import quoted
+from bayesreport.kit.wording import joined, listed
 from bayesreport_hierarchical_pooling.findings import estimates
 from bayesreport_hierarchical_pooling.maths import marginals
 from bayesreport_hierarchical_pooling.maths.likelihoods import Array
@@ -24,6 +23,7 @@ CHECK_TITLES = {
     "prior_fit": message("The pooled prior fits"),
 }
 _RARE = 0.005
+_MOST_OUTLIERS = 4
 _LARGEST_ERROR, _LEAST_COVERAGE = 0.1, 0.9
 _RESULTS = ("typical", "average", "new_group", "spread", "groups", "standing_out", "as_prior")
 
@@ -46,12 +46,9 @@ def residuals(study: Study) -> Array:
     )
 
 
-def _outlier(words: Wording, study: Study) -> Check | None:
-    """The highest and the lowest group, each against what the others predict for it."""
-    used, scores = np.flatnonzero(study.groups.used), residuals(study)
-    if len(used) < 3:
-        return None
-    tails = []
+def _farthest(study: Study) -> tuple[float, int]:
+    """The p-value and position of the highest or the lowest group, against what the others predict for it."""
+    used, scores, tails = np.flatnonzero(study.groups.used), residuals(study), []
     for rank, upper in ((scores.argmax(), True), (scores.argmin(), False)):
         # An outlier widens the spread, and so hides; but it stays about as far out as the farthest.
         if abs(scores[rank]) >= 0.7 * np.abs(scores).max():
@@ -59,37 +56,70 @@ def _outlier(words: Wording, study: Study) -> Check | None:
             own = study.kind.take([used[rank]])
             tails.append((marginals.predictive_tail(others.posterior, own, upper), int(used[rank])))
     tail, at = min(tails)
-    name, p_value = study.groups.names[at], min(1, 2 * len(used) * tail)
+    return min(1, 2 * len(used) * tail), at
+
+
+def _suspects(study: Study) -> int:
+    """How many groups to test in turn: the farthest, and any more that are far out by a robust measure."""
+    estimate, variance = study.rough
+    gaps = np.abs(estimate - np.median(estimate))
+    far = np.count_nonzero(gaps > 3 * np.sqrt(np.maximum(variance, (1.48 * np.median(gaps)) ** 2)))
+    return max(1, min(int(far), len(gaps) // 3, _MOST_OUTLIERS))
+
+
+def _outliers(study: Study) -> tuple[float, list[int]]:
+    """Outliers hide each other, so each is tested with the farther ones set apart, as in Rosner's test.
+
+    Gives the last p-value that is rare and the groups up to it, or else those of the farthest.
+    """
+    tests: list[tuple[float, int]] = []
+    for step in range(_suspects(study)):
+        p_value, at = _farthest(
+            study.without(*(study.groups.names[at] for _, at in tests)) if tests else study
+        )
+        tests.append((min(1, p_value * (1 + step)), at))
+    last = max((step for step, (p_value, _) in enumerate(tests) if p_value < _RARE), default=0)
+    return tests[last][0], [at for _, at in tests[: last + 1]]
+
+
+def _outlier(words: Wording, study: Study) -> Check | None:
+    if study.groups.used.sum() < 3:
+        return None
+    p_value, positions = _outliers(study)
+    names = [study.groups.names[at] for at in positions]
     evidence = Text(
-        "The farthest is {name}; allowing for the number of groups, p = {p:probability}.",
-        name=quoted(name),
+        "Farthest out: {names}. Allowing for the number of groups, p = {p:probability}.",
+        names=listed(names),
         p=p_value,
     )
     if p_value >= _RARE:
-        return Check(
-            "outlier",
-            True,
-            Text("No {group} lies far from the rest.", group=words.group.one),
-            evidence=evidence,
-        )
-    values = values_of(study.without(name))
-    wide = study.widened().prior
-    alone = marginals.alone(study.kind.take([at]), wide.mean, wide.sd)
-    look_up(values, "groups")[name] = summaries(study, alone)[0] | {"stands_out": None}
+        sentence = Text("No {group} lies far from the rest.", group=words.group.one)
+        return Check("outlier", True, sentence, evidence=evidence)
+    values, wide = values_of(study.without(*names)), study.widened().prior
+    for name, at in zip(names, positions, strict=True):
+        alone = marginals.alone(study.kind.take([at]), wide.mean, wide.sd)
+        look_up(values, "groups")[name] = summaries(study, alone)[0] | {"stands_out": None}
     # Where a verdict is the same either way, the estimates keep the group: it may be no error.
     findings = None if study.context.claims else partial(estimates, words, values, ranking=False)
+    sentence = Text(
+        Plural(
+            "{names}, at {values}, lies too far from the rest to be pooled with them.",
+            "{names}, at {values}, lie too far from the rest to be pooled with them.",
+            len(names),
+        ),
+        names=listed(names),
+        values=words.scale.with_unit(
+            joined(str(words.scale.bare(raw)) for raw in study.kind.take(positions).raw())
+        ),
+    )
     return Check(
         "outlier",
         False,
-        Text(
-            "{name}, at {value}, lies too far from the rest to be pooled with them.",
-            name=quoted(name),
-            value=words.with_unit(words.value(study.kind.take([at]).raw()[0])),
-        ),
+        sentence,
         _RESULTS,
-        [Repair(Text("With {name} set apart", name=quoted(name)), values, findings)],
-        detail=Text("The findings leave it out.") if findings else None,
-        cure=Text("Check its data, and find out why it differs."),
+        [Repair(Text("With {name} set apart", name=listed(names)), values, findings)],
+        detail=Text("The findings are for the rest.") if findings else None,
+        cure=Text("Check the data, and find out the cause."),
         evidence=evidence,
         figure="groups",
     )
@@ -118,7 +148,11 @@ def _conflict(words: Wording) -> Check:
     if not (agree or study.context.claims) and _is_outweighed(study):
         sentence = Text("The data lie far from the prior belief, and outweigh it.")
         return Check("conflict", True, sentence, evidence=evidence)
-    return common_checks.prior_conflict(agree, evidence, _RESULTS, weak, bool(study.context.claims))
+    check = common_checks.prior_conflict(agree, evidence, _RESULTS, weak, bool(study.context.claims))
+    cure = Text(
+        "The usual weak prior does not expect rates so extreme, or so far apart: state one that does."
+    )
+    return replace(check, cure=cure) if not agree and study.keys.prior == "weak" else check
 
 
 def _is_outweighed(study: Study) -> bool:
@@ -132,19 +166,12 @@ def _is_outweighed(study: Study) -> bool:
 
 def _support(words: Wording, values: Values) -> Check | None:
     """Borrowing from other groups is the point of pooling, so the data speak through a wide prior."""
-    study = words.study
-    held = {
-        claim.path: side
-        for claim in study.context.claims
-        if (side := words.side(claim)) and claim.holds(look_up(values, claim.path))
-    }
-    wide = values_of(study.widened())
-
-    def is_against(side: Side) -> bool:
-        median = look_up(wide, f"{side.subject}.median")
-        return median is not None and not side.agrees(median)
-
-    return common_checks.data_support(held, [path for path, side in held.items() if is_against(side)])
+    held = common_checks.held_sides(words.study.context.claims, values, words.side)
+    wide = values_of(words.study.widened())
+    return common_checks.data_support(
+        {path: side for path, side in held.items() if look_up(wide, side.subject)},
+        lambda subject: look_up(wide, f"{subject}.median"),
+    )
 
 
 def _blanks(words: Wording) -> Check | None:

@@ -18,7 +18,7 @@ _MOST_POINTS = 1500
 
 
 def axis_label(words: Wording) -> str:
-    return capitalised(words.with_unit(words.outcome.many) if words.is_count else words.rate)
+    return capitalised(words.scale.with_unit(words.outcome.many) if words.is_count else words.rate)
 
 
 def _ends(summaries: list[Values]) -> Any:
@@ -26,8 +26,7 @@ def _ends(summaries: list[Values]) -> Any:
 
 
 def forest(words: Wording, values: Values, ranked: dict[str, Values], keep: Collection[str]) -> Figure:
-    study, test = words.study, words.study.keys.test
-    scale = words.per.scale
+    study, scale = words.study, words.scale.factor
     typical, new = (_ends([look_up(values, path)])[:, 0] * scale for path in ("typical", "new_group"))
     names, ends = list(ranked), _ends(list(ranked.values())) * scale
     positions = {name: at for at, name in enumerate(study.groups.names)}
@@ -36,11 +35,7 @@ def forest(words: Wording, values: Values, ranked: dict[str, Values], keep: Coll
 
     def draw(axes: "Axes") -> None:
         series = [plots.Estimates(say("Pooled"), *ends), plots.Estimates(say("On its own"), raw)]
-        marks = (
-            [plots.Mark(test.value * scale, say("Threshold, {value}", value=words.typed(test.value)))]
-            if test
-            else []
-        )
+        marks = words.scale.marks(words.threshold)
         plots.intervals(
             axes, names, series, axis_label(words), marks=marks, keep=keep, percent=words.is_share, log=log
         )
@@ -85,7 +80,7 @@ def funnel_and_spread(words: Wording, values: Values) -> Figure:
 
 def _funnel(axes: "Axes", words: Wording) -> None:
     data = words.study.kind.take(words.study.groups.used)
-    raw, smallest, largest = data.raw() * words.per.scale, data.size.min(), data.size.max()
+    raw, smallest, largest = data.raw() * words.scale.factor, data.size.min(), data.size.max()
     sizes = np.geomspace(smallest / 1.3, largest * 1.3, 100)
     if data.bend:
         # The limits are set on the scale on which the variance is the same for every rate.
@@ -94,7 +89,7 @@ def _funnel(axes: "Axes", words: Wording) -> None:
         limits = (np.sin(np.clip(limits, 0, np.pi / 2)) if words.is_share else np.maximum(limits, 0)) ** 2
     else:
         limits = np.average(raw, weights=(smallest / data.size) ** 2) + np.array([[-1.96], [1.96]]) * sizes
-    axes.fill_between(sizes, *limits * words.per.scale, color=plots.GREY, alpha=0.15, linewidth=0)
+    axes.fill_between(sizes, *limits * words.scale.factor, color=plots.GREY, alpha=0.15, linewidth=0)
     # Of many groups, the extremes and an even share of the rest.
     drawn = np.argsort(raw)[np.linspace(0, len(raw) - 1, min(len(raw), _MOST_POINTS)).round().astype(int)]
     axes.plot(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bayesreport import Answer, Assumption, Finding, Observation, Plural, Value, look_up
+from bayesreport.kit.estimates import at_level
 from bayesreport.kit.sides import likelier_side
 from bayesreport.kit.wording import listed
 from bayesreport_hierarchical_pooling.values import Values, group_values
@@ -20,7 +21,7 @@ def observations(words: Wording) -> Iterator[Finding]:
             "outcomes": words.outcome.counted(data.observed.sum()),
             "size": words.unit.counted(data.size.sum()),
         }
-        yield Observation("Counted over {groups}: {outcomes} in {size}.", groups=count, **slots)
+        yield Observation("The data show {outcomes} in {size}, from {groups}.", groups=count, **slots)
     else:
         low, high = Value(raw.min()), Value(raw.max())
         yield Observation(
@@ -37,17 +38,29 @@ def estimates(words: Wording, values: Values, ranking: bool = True) -> Iterator[
     centre = next((path for path in subjects if path != "new_group" and look_up(values, path)), "typical")
     typical, new = look_up(values, centre), look_up(values, "new_group")
     quantity = words.quantity(centre)
-    yield Answer("The {rate} is about {mean}.", rate=quantity, mean=words.with_unit(words.estimate(typical)))
+    data, scale = words.study.kind.take(words.study.groups.used), words.scale
+    if is_unseen := data.bend and not data.observed.any():
+        # With nothing seen, the estimate would be the prior's.
+        yield Answer(
+            "The {rate} is probably below {high}.", rate=quantity, high=scale.between(typical["eti"])[1]
+        )
+    else:
+        yield Answer(
+            "The {rate} is about {mean}.", rate=quantity, mean=scale.shown(typical["median"], typical["eti"])
+        )
+    if claims or not is_unseen:
+        low, high = scale.between(typical["eti"])
+        yield Finding("The {rate} is probably between {low} and {high}.", rate=quantity, low=low, high=high)
+    low, high = scale.between(new["eti"])
     yield Finding(
-        "With {level} probability the {rate} is {range}, and a new {group} would lie at {new}.",
-        level=words.level,
-        rate=quantity,
-        range=words.with_unit(words.interval(typical)),
+        "For a new {group} it is probably between {low} and {high}.",
         group=words.group.one,
-        new=words.interval(new),
+        low=low,
+        high=high,
     )
+    yield from at_level(words.study.keys.level)
     if test and not claims:
-        yield likelier_side(quantity, words.typed(test.value), typical["prob_above"], typical["prob_below"])
+        yield likelier_side(quantity, scale.typed(test.value), typical["prob_above"], typical["prob_below"])
     if ranking and not claims:
         yield from _standing_out(words, values)
     yield Assumption("This assumes that a new {group} would be like the ones counted.", group=words.group.one)

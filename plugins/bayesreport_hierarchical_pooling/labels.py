@@ -1,35 +1,22 @@
 """What the values and keys are called in a report."""
 
 from bayesreport import Quantity, message
+from bayesreport.kit.estimates import chance_labels, estimate_labels
 
+SUBJECTS = {
+    "typical": "{typical}",
+    "average": "{average}",
+    "new_group": "{new_group}",
+    "groups.*": message("{rate} for “{0}”"),
+}
 QUANTITIES = {
-    "typical.mean": Quantity("mean estimate of the {typical}"),
-    "typical.median": Quantity("estimated {typical}"),
-    "typical.eti.0": Quantity("lower limit for the {typical}"),
-    "typical.eti.1": Quantity("upper limit for the {typical}"),
-    "typical.prob_above": Quantity("chance that the {typical} is above {threshold}", "chance"),
-    "typical.prob_below": Quantity("chance that the {typical} is below {threshold}", "chance"),
-    "average.mean": Quantity("mean estimate of the {average}"),
-    "average.median": Quantity("estimated {average}"),
-    "average.eti.0": Quantity("lower limit for the {average}"),
-    "average.eti.1": Quantity("upper limit for the {average}"),
-    "average.prob_above": Quantity("chance that the {average} is above {threshold}", "chance"),
-    "average.prob_below": Quantity("chance that the {average} is below {threshold}", "chance"),
-    "new_group.mean": Quantity("mean estimate of the {new_group}"),
-    "new_group.median": Quantity("estimated {new_group}"),
-    "new_group.eti.0": Quantity("lower limit for the {new_group}"),
-    "new_group.eti.1": Quantity("upper limit for the {new_group}"),
-    "new_group.prob_above": Quantity("chance that the {new_group} is above {threshold}", "chance"),
-    "new_group.prob_below": Quantity("chance that the {new_group} is below {threshold}", "chance"),
-    "groups.*.mean": Quantity("mean estimate of the {rate} for “{0}”"),
-    "groups.*.median": Quantity("estimated {rate} for “{0}”"),
-    "groups.*.eti.0": Quantity("lower limit for the {rate} for “{0}”"),
-    "groups.*.eti.1": Quantity("upper limit for the {rate} for “{0}”"),
-    "groups.*.prob_above": Quantity("chance that the {rate} for “{0}” is above {threshold}", "chance"),
-    "groups.*.prob_below": Quantity("chance that the {rate} for “{0}” is below {threshold}", "chance"),
-    "spread.median": Quantity("estimated spread between {groups}"),
-    "spread.eti.0": Quantity("lower limit for the spread between {groups}"),
-    "spread.eti.1": Quantity("upper limit for the spread between {groups}"),
+    **{
+        path: quantity
+        for start, of in SUBJECTS.items()
+        for labels in (estimate_labels(start, of, "median", "mean", "sd"), chance_labels(start, of))
+        for path, quantity in labels.items()
+    },
+    **estimate_labels("spread", message("spread between {groups}"), "median"),
     "prior_fit.worth": Quantity("worth of the pooled prior"),
     "prior_fit.error": Quantity("largest error of the pooled prior", "percent"),
     "data.groups": Quantity("number of {groups}", "count"),

@@ -59,16 +59,16 @@ def _as_prior(words: Wording) -> Text:
 
 
 def _columns(words: Wording, estimate: str) -> list[Column]:
-    test = words.study.keys.test
-    chance = [Column(say("Chance above {value}", value=words.typed(test.value)), "chance")] if test else []
-    return [Column(estimate), Column(say("{level} interval", level=words.level)), *chance]
+    return words.scale.columns(estimate, words.study.keys.level, words.threshold)
 
 
 def _cells(words: Wording, summary: Values) -> list[object]:
     chance = [summary["prob_above"]] if words.study.keys.test else []
-    low, high = (words.value(end, summary) for end in summary["eti"])
-    finest = max(min(low.uncertainty or 0, high.uncertainty or 0), (high.raw - low.raw) / 400)
-    return [words.estimate(summary), Value([low.raw, high.raw], words.kind, finest), *chance]
+    return [
+        words.scale.bare(summary["median"], summary["eti"]),
+        words.scale.interval(summary["eti"]),
+        *chance,
+    ]
 
 
 def _pooled(words: Wording, values: Values) -> Table:
@@ -85,7 +85,7 @@ def _pooled(words: Wording, values: Values) -> Table:
             "Estimates are medians. Half of all {groups} that might be lie above the typical one.",
             groups=words.group.many,
         ),
-        Text("Rates are per {unit}.", unit=words.per.amount) if words.is_count else None,
+        Text("Rates are per {unit}.", unit=words.scale.per.amount) if words.scale.per else None,
     )
     return Table(
         "pooled", caption, [Column(say("Quantity"), "text"), *_columns(words, say("Estimate"))], rows
@@ -100,7 +100,7 @@ def _league(words: Wording, ranked: dict[str, Values], keep: set[str]) -> Table:
     columns = [
         Column(capitalised(words.group.one), "text"),
         *own,
-        *[Column(say("On its own"), words.kind)] * bool(bend),
+        *[Column(say("On its own"), words.scale.kind)] * bool(bend),
     ]
     any_out = any(group["stands_out"] for group in ranked.values())
     columns += [*_columns(words, say("Pooled")), *[Column(say("Stands out"), "text")] * any_out]
@@ -108,7 +108,7 @@ def _league(words: Wording, ranked: dict[str, Values], keep: set[str]) -> Table:
     rows = []
     for name, group in ranked.items():
         first, second = group["data"].values()
-        raw = [words.value(first / second, group)] if bend else []
+        raw = [words.scale.bare(first / second, group["eti"])] if bend else []
         rows.append(
             [name, first, second, *raw, *_cells(words, group), *[sides[group["stands_out"]]] * any_out]
         )

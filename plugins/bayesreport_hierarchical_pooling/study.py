@@ -118,8 +118,8 @@ class Study:
             return stand_ins.beta_mixture(self.new_group)
         return (stand_ins.gamma if isinstance(self.kind, Poisson) else stand_ins.normal)(self.new_group)
 
-    def without(self, name: str) -> "Study":
-        return replace(self, groups=self.groups.without(name))
+    def without(self, *names: str) -> "Study":
+        return replace(self, groups=self.groups.without(*names))
 
     @cached_property
     def rough(self) -> tuple[Array, Array]:

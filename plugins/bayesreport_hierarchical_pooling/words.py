@@ -1,44 +1,18 @@
 """The user's nouns, and numbers on the scale of the data."""
 
-import math
 from dataclasses import dataclass
-from typing import Any
 
-from bayesreport import Claim, Kind, Plural, Text, Value, say
-from bayesreport.kit.events import Per
+from bayesreport import Claim, Kind, Per, Plural, Text, say
+from bayesreport.kit.estimates import Scale
 from bayesreport.kit.sides import Side
-from bayesreport.kit.wording import Noun, as_typed, percent, quoted
+from bayesreport.kit.wording import Noun, percent, quoted
+from bayesreport_hierarchical_pooling.labels import SUBJECTS
 from bayesreport_hierarchical_pooling.maths.likelihoods import Binomial, Poisson
 from bayesreport_hierarchical_pooling.study import Study
 
-_GROUP_NOUNS = frozenset(
-    [
-        "arm",
-        "batch",
-        "branch",
-        "centre",
-        "center",
-        "class",
-        "clinic",
-        "country",
-        "experiment",
-        "farm",
-        "hospital",
-        "lab",
-        "line",
-        "lot",
-        "machine",
-        "plant",
-        "region",
-        "school",
-        "site",
-        "store",
-        "study",
-        "supplier",
-        "team",
-        "trial",
-        "ward",
-    ]
+_GROUP_NOUNS = (
+    "arm batch branch centre center class clinic country experiment farm hospital lab line lot machine "
+    "plant region school site store study supplier team trial ward"
 )
 """Names of a `by` column that are plainly nouns."""
 
@@ -50,9 +24,8 @@ class Wording:
     def __post_init__(self) -> None:
         keys, given = self.study.keys, self.study.keys.words
         self.is_share, self.is_count = (isinstance(self.study.kind, kind) for kind in (Binomial, Poisson))
-        self.kind: Kind = "percent" if self.is_share else "number"
         column = str(getattr(keys.data, "by", "")).casefold()
-        usual = column if column in _GROUP_NOUNS else None
+        usual = column if column in _GROUP_NOUNS.split() else None
         self.group = Noun.of(given.group or usual, Plural("group", "groups", 1))
         if self.is_share:
             self.outcome = Noun.of(given.success, Plural("success", "successes", 1))
@@ -75,49 +48,29 @@ class Wording:
             "new_group": say("{rate} of a new {group}", rate=self.rate, group=self.group.one),
         }
         self.level = percent(keys.level)
-        self.per = Per(self.unit, 1)
+        self.threshold = keys.test.value if keys.test else None
+        self.scale = Scale("percent" if self.is_share else "number")
         if self.is_count:
             overall = (self.study.kind.observed.sum() + 0.5) / self.study.kind.size.sum()
-            self.per = Per.suiting(self.unit, keys.test.value if keys.test else overall)
-
-    def with_unit(self, value: object) -> str:
-        return self.per.text(value) if self.is_count else str(value)
-
-    def typed(self, value: float) -> str:
-        return (
-            self.per.typed(value) if self.is_count else percent(value) if self.is_share else as_typed(value)
-        )
-
-    def value(self, number: float, summary: dict[str, Any] | None = None) -> Value:
-        """With the digits that the summary's interval allows. A rate near its limit keeps more."""
-        scale, uncertainty = self.per.scale, None
-        if summary:
-            room = min(number, 1 - number) if self.is_share else number if self.is_count else math.inf
-            uncertainty = scale * min((summary["eti"][1] - summary["eti"][0]) / 4, 3 * room)
-        return Value(number * scale, self.kind, uncertainty)
-
-    def estimate(self, summary: dict[str, Any]) -> Value:
-        return self.value(summary["median"], summary)
-
-    def interval(self, summary: dict[str, Any]) -> Text:
-        low, high = (self.value(end, summary) for end in summary["eti"])
-        return Text("{low} to {high}", low=low, high=high)
+            self.scale = Scale.of_events(self.unit, self.threshold or overall)
 
     def terms(self) -> dict[str, object]:
-        test = self.study.keys.test
-        threshold = test and self.typed(test.value)
+        threshold = None if self.threshold is None else self.scale.typed(self.threshold)
         return {**self.subjects, "rate": self.rate, "groups": self.group.many, "threshold": threshold}
 
+    def units(self) -> dict[str, Kind | Per]:
+        paths = [f"{start}.{name}" for start in SUBJECTS for name in ("mean", "sd", "median", "eti")]
+        return dict.fromkeys(paths, self.scale.per or self.scale.kind)
+
     def side(self, claim: Claim) -> Side | None:
-        keys = self.study.keys
-        thresholds = dict.fromkeys(("prob_above", "prob_below"), keys.test.value if keys.test else None)
-        side = Side.of(claim, thresholds, keys.level)
+        thresholds = dict.fromkeys(("prob_above", "prob_below"), self.threshold)
+        side = Side.of(claim, thresholds, self.study.keys.level)
         return side if side and side.subject != "spread" else None
 
     def conclusion(self, claim: Claim, holds: bool) -> Text | None:
         if not (side := self.side(claim)):
             return None
-        return side.conclusion(holds, self.quantity(side.subject), self.typed(side.value))
+        return side.conclusion(holds, self.quantity(side.subject), self.scale.typed(side.value))
 
     def quantity(self, path: str) -> str:
         """Of `typical`, `average`, `new_group` or `groups.NAME`."""

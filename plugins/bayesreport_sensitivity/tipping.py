@@ -49,7 +49,7 @@ def asked_for(target: Target, keys: Tipping, context: Context) -> Sweep:
     if twin := _standard_twin(target.run, search):
         ours = {name: getattr(search, name) for name in ("name", "overrides", "start", "stop", "scale")}
         search = replace(twin, **ours)
-    found = sweep(target, search, attempt, context, keys.steps)
+    found = sweep(target, search, attempt, context, keys.steps or search.points)
     assert found
     return found if twin else replace(found, proviso=settings(target.run, fixed))
 
@@ -98,5 +98,5 @@ def standard(target: Target, search: Search, context: Context, within: str | Non
     # One that gives another verdict at the stated value has changed more than its number.
     if search.stated is not None and (stated := attempt(search.stated)) and target.overturns(stated):
         return None
-    found = sweep(target, search, attempt, context, _POINTS_THROUGH_A_CHAIN if within else None)
+    found = sweep(target, search, attempt, context, _POINTS_THROUGH_A_CHAIN if within else search.points)
     return replace(found, within=within) if found and reaches_target else None

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any, NamedTuple, TypeGuard
 
 from bayesreport import InputError, Overrides, Problem, Run, Unavailable
@@ -51,6 +52,7 @@ class Target:
         self._held = _held(run, self.paths)
         self._same = run.vary(self._held) if self._held else run
         self.stated = {path: run.shown(path) for path in self.paths}
+        self.per = cache(lambda path: run.quantity(path).per)
 
     @property
     def is_random(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from bayesreport import InputError, Kind, Overrides, Run, Value, look_up, read_number, say
@@ -30,9 +31,15 @@ def key_kind(run: Run, path: str) -> Kind:
 
 
 def value_name(target: Target, path: str) -> str:
-    """What heads the column or the axis of a value."""
-    label = target.run.quantity(path).label
-    return path if label == path else capitalised(label)
+    """What heads the column or the axis of a value, with its unit."""
+    quantity = target.run.quantity(path)
+    name = path if quantity.label == path else capitalised(quantity.label)
+    return quantity.per.after(name) if quantity.per else name
+
+
+def scaled(target: Target, path: str, raw: Any) -> Any:
+    """A raw value in the unit that `value_name` gives."""
+    return per.times(raw) if (per := target.per(path)) else raw
 
 
 def shown(target: Target, path: str, raw: Any) -> Value:
@@ -42,8 +49,9 @@ def shown(target: Target, path: str, raw: Any) -> Value:
     if kind == "chance" and any(0 < bar < 1e-3 for bar in target.thresholds(path)):
         kind = stated.kind
     if not is_number(raw):
-        return Value(raw, kind, stated.uncertainty)
-    return apart(raw, *target.thresholds(path), kind=kind, uncertainty=stated.uncertainty)
+        return replace(stated, raw=raw, kind=kind)
+    value = apart(raw, *target.thresholds(path), kind=kind, uncertainty=stated.uncertainty)
+    return replace(value, per=stated.per)
 
 
 def setting(value: Any) -> str:

@@ -76,7 +76,7 @@ def test_a_misfit_takes_the_estimates_off_page_one_with_no_claim(analyse):
 
 def test_a_prior_that_shuts_out_the_hypothesis_that_fits(analyse):
     result = analyse(prior={"a": 1, "b": 0}, evidence=[counted(40, 100)], claim="posterior.b > 0.5")
-    assert (result.verdict, failed(result)) == ("undecided", ["prior_conflict"])
+    assert (result.verdict, failed(result)) == ("undecided", ["conflict"])
     assert "The evidence fits “b”, but not “a”" in result.findings[0]
 
 

@@ -82,7 +82,7 @@ def test_updating_in_two_steps_is_updating_once(events):
     }
     both = events(later, data=(3, 4))
     assert both["b"].values["posterior"] == events(data=(7, 10)).values["posterior"]
-    assert "The prior belief counts as 3.5 events in 4 units" in " ".join(both["b"].findings)
+    assert "Prior belief counts as 3.5 events in 4 units" in " ".join(both["b"].findings)
 
 
 def test_groups_add_up_their_rows(events, log):

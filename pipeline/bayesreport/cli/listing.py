@@ -24,7 +24,7 @@ def of_one(name: str, registry: Registry) -> str:
     parts = {
         "Keys": _columns(list(_keys([analysis.params]))),
         "Keys of every analysis": _columns(list(_keys([CommonKeys]))),
-        "Values": _columns([(path, quantity.label) for path, quantity in analysis.quantities.items()]),
+        "Values": _columns([(path, quantity.template) for path, quantity in analysis.quantities.items()]),
         "Checks, as `accept` names them": _columns(list({**analysis.check_titles, **CORE_CHECKS}.items())),
         "Optional abilities": analysis.abilities,
         "Example": example_spec(name, registry).splitlines() if analysis.example else [],

@@ -19,8 +19,8 @@ _NEEDS = {
 
 def against_rule(run: AnalysisRun, claim: Claim) -> tuple[Value, Text]:
     """The value and what the rule needs, on one scale, with digits that tell on which side the value is."""
-    quantity, raw = run.quantity(claim.path), run.value(claim.path)
-    value = Value(raw, quantity.kind)
+    value = run.shown(claim.path)
+    raw, kind, per = value.raw, value.kind, value.per
     threshold: str | Value = claim.constant
     if isinstance(raw, bool):
         return value, Text("{answer}", answer=claim.truth == (claim.operator == "=="))
@@ -31,13 +31,14 @@ def against_rule(run: AnalysisRun, claim: Claim) -> tuple[Value, Text]:
     elif raw is not None and value.kind == "log10":
         threshold = Value(claim.threshold, "log10")
     elif raw is not None:
-        kind, sd = value.kind, run.value(quantity.sd) if quantity.sd and run.gives(quantity.sd) else None
         if kind == "probability" and (claim.threshold >= 0.001 or claim.constant.endswith("%")):
             kind = "chance"
         elif kind != "chance" and claim.constant.endswith("%"):
-            kind = "percent"
+            kind, per = "percent", None
         threshold = (percent if kind in ("percent", "chance") else as_typed)(claim.threshold)
-        value = telling(Value(raw, kind, sd), [claim.threshold])
+        if per:
+            threshold = per.after(as_typed(per.times(claim.threshold)))
+        value = telling(Value(raw, kind, value.uncertainty, per=per), [claim.threshold])
     return value, Text(_NEEDS[claim.operator], threshold=threshold)
 
 

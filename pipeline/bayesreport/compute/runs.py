@@ -129,7 +129,8 @@ class AnalysisRun:
 
     def shown(self, path: str) -> Value:
         quantity = self.quantity(path)
-        return Value(self.value(path), quantity.kind, self.value(quantity.sd) if quantity.sd else None)
+        sd = self.value(quantity.sd) if quantity.sd and self.gives(quantity.sd) else None
+        return Value(self.value(path), quantity.kind, sd, per=quantity.per)
 
     def claim_holds(self) -> bool | None:
         claims = self.entry.claims
@@ -209,7 +210,8 @@ class AnalysisRun:
         return self.guarded(self.result.terms)
 
     def quantity(self, path: str) -> Quantity:
-        return labels.quantity(self.analysis.quantities, path, self.terms, self.keys)
+        declared = labels.quantity(self.analysis.quantities, path, self.terms, self.keys)
+        return labels.in_units(declared, self.guarded(self.result.units), path)
 
     def key_label(self, path: str) -> str:
         owner, key = self._owner(path)

@@ -40,6 +40,7 @@ class Search:
     range, measured from `stated` or else from `start`.
 
     An analysis that looks this one up tries the search too, unless `downstream` is false.
+    `points` is the most that the first scan may try, where re-runs are costly and the result is smooth.
     """
 
     name: str
@@ -56,6 +57,7 @@ class Search:
     subject: Subject | None = None
     downstream: bool = True
     kind: Kind = "number"
+    points: int | None = None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from bayesreport.base import paths
 from bayesreport.contract.result import Quantity
 from bayesreport.text.messages import translated
+from bayesreport.text.numbers import Kind, Per
 
 T = TypeVar("T")
 
@@ -44,7 +45,12 @@ def quantity(quantities: Mapping[str, Quantity], path: str, *sources: Any) -> Qu
         return Quantity(path)
     declared, names = found
     sd = declared.sd and _fill(declared.sd, names, sources)
-    return replace(declared, label=_fill(translated(declared.label), names, sources), sd=sd)
+    return replace(declared, label=_fill(declared.template, names, sources), sd=sd, of="")
+
+
+def in_units(declared: Quantity, units: Mapping[str, Kind | Per], path: str) -> Quantity:
+    unit = next((units[start] for start in units if covers([start], path)), declared.kind)
+    return replace(declared, per=unit) if isinstance(unit, Per) else replace(declared, kind=unit)
 
 
 def key_label(labels: Mapping[str, str], path: str, *sources: Any) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 from bayesreport.contract.blocks import Block
 from bayesreport.contract.checks import Check
 from bayesreport.contract.claims import Claim
-from bayesreport.text.messages import Text
-from bayesreport.text.numbers import Kind
+from bayesreport.text.messages import Text, translated
+from bayesreport.text.numbers import Kind, Per
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Result:
     "The pass rate is above 97%.", or None. It heads page one, unless the spec gives an `answer`.
     `files` gives any files that the keys ask for, by the end of their names: with "rows.csv", a build
     writes `NAME.ID.rows.csv`. No report carries them.
+    `units` is for values whose way of printing follows the data. By path, or the start of one, it gives a
+    kind or a `Per`, which comes before the kind of the `Quantity`.
     """
 
     values: Mapping[str, Any]
@@ -33,6 +35,7 @@ class Result:
     terms: Callable[[], Mapping[str, Any]] = dict
     conclusion: Callable[[Claim, bool], Text | None] | None = None
     files: Callable[[], Mapping[str, bytes]] = dict
+    units: Callable[[], Mapping[str, Kind | Per]] = dict
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,18 @@ class Quantity:
     `label` is a noun phrase with no article or, for a boolean, a clause that starts with "whether".
     In it, `{0}` is what the first `*` of the path matched, `{rate}` is that entry of the result's `terms`,
     and `{test.value}` is that key as the spec gives it. In `{doses.*}`, the `*` is the last match.
-    `sd` is the path of the value's posterior sd.
+    `sd` is the path of the value's posterior sd. `of` is a second label, which fills `{quantity}` in the
+    first, so that one pattern serves many values. `per` comes from the result's `units`.
     """
 
     label: str
     kind: Kind = "number"
     sd: str | None = None
+    of: str = ""
+    per: Per | None = None
+
+    @property
+    def template(self) -> str:
+        """The whole label in the report's language, with its slots still to fill."""
+        label = translated(self.label)
+        return label.replace("{quantity}", translated(self.of)) if self.of else label

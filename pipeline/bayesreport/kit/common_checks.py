@@ -1,8 +1,12 @@
 """Checks that most models with a prior need, so that they have one name and one wording everywhere."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
+from bayesreport.base.paths import look_up
 from bayesreport.contract.checks import Check, Repair
+from bayesreport.contract.claims import Claim
+from bayesreport.kit.sides import Side
 from bayesreport.text.messages import Plural, Text, message
 
 TITLES = {
@@ -30,10 +34,18 @@ def prior_conflict(
     )
 
 
-def data_support(held: Collection[str], against: Sequence[str]) -> Check | None:
-    """`held` has the paths of the claims that hold, and `against` those that the data do not point to."""
-    if against:
-        sentence = Text("Only the prior belief speaks for the claim: what was observed does not.")
+def held_sides(
+    claims: Iterable[Claim], values: Mapping[str, Any], side_of: Callable[[Claim], Side | None]
+) -> dict[str, Side]:
+    """By path, the claims that hold and put a quantity on one side of a value."""
+    return {c.path: side for c in claims if (side := side_of(c)) and c.holds(look_up(values, c.path))}
+
+
+def data_support(held: Mapping[str, Side], observed: Callable[[str], float | None]) -> Check | None:
+    """`observed(subject)` is what the data alone make of a quantity, or None if they say nothing."""
+    seen = {path: observed(side.subject) for path, side in held.items()}
+    if against := [path for path, value in seen.items() if value is None or not held[path].agrees(value)]:
+        sentence = Text("Only the prior belief speaks for the claim; the data do not.")
         return Check("support", False, sentence, against, cure=Text("More data are needed."))
     return (
         Check("support", True, Text("What was observed points the same way as the claim.")) if held else None

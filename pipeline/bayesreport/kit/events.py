@@ -1,6 +1,5 @@
 """Events over an exposure, as a spec types them or a table holds them."""
 
-import math
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -10,10 +9,7 @@ from bayesreport.base.errors import InputError
 from bayesreport.contract.params import Count, Name, NonNegative, Params
 from bayesreport.contract.rows import Rows
 from bayesreport.contract.table_keys import TableSource
-from bayesreport.kit.numerics import Array, Real
-from bayesreport.kit.wording import Noun
-from bayesreport.text.messages import say
-from bayesreport.text.numbers import Value, exact
+from bayesreport.kit.numerics import Array
 
 _EXPOSURES = 1e-15, 1e18
 _NO_EXPOSURE = "the exposure must be above 0 where there are events"
@@ -57,32 +53,3 @@ class EventTable(TableSource):
             if wrong.any():
                 raise rows.refusal(int(wrong.argmax()), self.exposure, message)
         return EventRows(events, exposure)
-
-
-class Per(NamedTuple):
-    """Rates as a reader would say them: 2.5 per 10,000 hours, not 0.00025 per hour."""
-
-    unit: Noun
-    scale: float
-
-    @classmethod
-    def suiting(cls, unit: Noun, rate: float) -> "Per":
-        return cls(unit, 10.0 ** min(math.ceil(-math.log10(rate)), 12) if 0 < rate < 0.01 else 1)
-
-    @property
-    def amount(self) -> str:
-        """Such as "hour" or "10,000 hours"."""
-        return self.unit.one if self.scale == 1 else str(self.unit.counted(self.scale))
-
-    def value(self, rate: Real, uncertainty: float | None = None) -> Value:
-        """A rate, or an interval, without its unit."""
-        return Value(
-            np.multiply(rate, self.scale).tolist(), "number", uncertainty and uncertainty * self.scale
-        )
-
-    def text(self, scaled: object) -> str:
-        """What is already on this scale, with the unit."""
-        return say("{rate} per {unit}", rate=scaled, unit=self.amount)
-
-    def typed(self, rate: float) -> str:
-        return self.text(exact(float(f"{rate * self.scale:.15g}")))

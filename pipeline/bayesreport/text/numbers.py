@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from bayesreport.text.language import current, translated
 
@@ -31,6 +31,21 @@ class Bound(str):
         return bound
 
 
+class Per(NamedTuple):
+    """A rate's unit in print. With `Per(10_000, "10,000 hours")`, 0.00025 is "2.5 per 10,000 hours"."""
+
+    factor: float
+    amount: str
+
+    def times(self, raw: Any) -> Any:
+        if isinstance(raw, list | tuple):
+            return [self.times(each) for each in raw]
+        return float(f"{raw * self.factor:.15g}") if isinstance(raw, int | float) else raw
+
+    def after(self, scaled: object) -> str:
+        return translated("{rate} per {unit}").format(rate=scaled, unit=self.amount)
+
+
 @dataclass(frozen=True)
 class Value:
     """A raw value and the way to print it. A pair is an interval; a list of pairs, one in pieces.
@@ -41,15 +56,25 @@ class Value:
       there. `chance`: the same as a percentage.
     - `log10`: a logarithm, printed as the number it stands for, however large.
 
-    `digits` fixes the significant digits, whatever the kind would choose.
+    `digits` fixes the significant digits, whatever the kind would choose. `per` is the unit of a rate.
     """
 
     raw: Any
     kind: Kind = "number"
     uncertainty: float | None = None
     digits: int | None = None
+    per: Per | None = None
+
+    @property
+    def bare(self) -> "Value":
+        """The number in its unit, for where a heading names the unit."""
+        if not self.per:
+            return self
+        return Value(self.per.times(self.raw), self.kind, self.per.times(self.uncertainty), self.digits)
 
     def __str__(self) -> str:
+        if self.per and self.raw is not None:
+            return self.per.after(self.bare)
         if self.digits and self.raw:
             scale, sign = _scale(self.kind)
             return _rounded(self.raw * scale, self.digits - 1 - _exponent(self.raw * scale)) + sign

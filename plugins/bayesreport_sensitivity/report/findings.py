@@ -127,8 +127,8 @@ def _movement(trials: list[Trial], target: Target) -> Text:
         )
         if len(numbers := set(filter(is_number, values))) < 2:
             return Text("Other assumptions would change this result: {label}.", label=label)
-        ends = {"low": shown(target, path, min(numbers)), "high": shown(target, path, max(numbers))}
-        if str(ends["low"]) != str(ends["high"]):
+        ends = {"low": shown(target, path, min(numbers)).bare, "high": shown(target, path, max(numbers))}
+        if str(ends["low"]) != str(ends["high"].bare):
             return Text(
                 "Under the assumptions tried, the {label} runs from {low} to {high}.", label=label, **ends
             )

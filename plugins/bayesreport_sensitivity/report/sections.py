@@ -14,7 +14,16 @@ from bayesreport_sensitivity.scaling import Reading, Scaling
 from bayesreport_sensitivity.scanning import Sweep
 from bayesreport_sensitivity.study import Study
 from bayesreport_sensitivity.trials import Target, Trial
-from bayesreport_sensitivity.wording import key_kind, key_name, setting, settings, shown, value_name, within
+from bayesreport_sensitivity.wording import (
+    key_kind,
+    key_name,
+    scaled,
+    setting,
+    settings,
+    shown,
+    value_name,
+    within,
+)
 
 _SCENARIOS_DRAWN = 6
 _SEARCHES_DRAWN = 2
@@ -29,7 +38,7 @@ _READINGS: dict[Reading, str] = {
 
 
 def _results(target: Target) -> list[Column]:
-    likes = {path: shown(target, path, None) for path in target.track}
+    likes = {path: shown(target, path, None).bare for path in target.track}
     columns = [Column(value_name(target, path), like.kind, like.uncertainty) for path, like in likes.items()]
     return [*columns, Column(say("Rule"), "text")] if target.run.claims else columns
 
@@ -39,7 +48,10 @@ def _cells(target: Target, trials: Sequence[Trial]) -> Iterator[list[Any]]:
     raw, outcomes = len(trials) > 1000, {True: [say("met")], False: [say("not met")], None: []}
     for trial in trials:
         values = [(path, trial.values[path]) for path in target.track]
-        cells = [value if raw or value is None else shown(target, path, value) for path, value in values]
+        cells = [
+            scaled(target, path, value) if raw or value is None else shown(target, path, value).bare
+            for path, value in values
+        ]
         is_close = trial.errors and not target.is_clear(trial)
         yield cells + ([say("too close to call")] if is_close else outcomes[trial.holds])
 
@@ -152,8 +164,8 @@ def _bounds(name: str, caption: str, ranges: dict[str, Any], target: Target) -> 
         caption,
         [Column(say("Result"), "text"), *map(Column, (say("As stated"), say("Least"), say("Greatest")))],
         [
-            [value_name(target, path), shown(target, path, target.base.values[path])]
-            + ([shown(target, path, end) for end in ends] if ends else [None, None])
+            [value_name(target, path), shown(target, path, target.base.values[path]).bare]
+            + ([shown(target, path, end).bare for end in ends] if ends else [None, None])
             for path, ends in ranges.items()
         ],
     )
@@ -188,7 +200,7 @@ def power_scaling(scaling: Scaling, target: Target) -> Iterator[Block]:
         [
             [
                 value_name(target, path),
-                *(each.by_path[path] for each in slopes),
+                *(scaled(target, path, each.by_path[path]) for each in slopes),
                 None if (share := scaling.prior_shares[path]) is None else Value(share, "percent", 0.1),
                 reading and say(_READINGS[reading]),
             ]

@@ -13,7 +13,7 @@ from bayesreport.kit.wording import capitalised
 from bayesreport_sensitivity.grids import Axis, Grid
 from bayesreport_sensitivity.scanning import Sweep
 from bayesreport_sensitivity.trials import Target, Trial, is_number
-from bayesreport_sensitivity.wording import key_kind, key_name, setting, shown, value_name, within
+from bayesreport_sensitivity.wording import key_kind, key_name, scaled, setting, shown, value_name, within
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,8 +23,8 @@ _MARKED_UP_TO = 30
 _DOTS_UP_TO = 400
 
 
-def _numbers(trials: Sequence[Trial], path: str) -> NDArray[np.float64]:
-    values = (trial.values[path] for trial in trials)
+def _numbers(target: Target, trials: Sequence[Trial], path: str) -> NDArray[np.float64]:
+    values = (scaled(target, path, trial.values[path]) for trial in trials)
     return np.array([value if is_number(value) and math.isfinite(value) else math.nan for value in values])
 
 
@@ -35,14 +35,16 @@ def _curve(
         axes.plot(x, [bool(trial.holds) for trial in trials], drawstyle="steps-mid")
         axes.set_yticks([0, 1], [say("Rule not met"), say("Rule met")])
         return
-    axes.plot(x, _numbers(trials, path), **style)
+    axes.plot(x, _numbers(target, trials, path), **style)
     name, kind = value_name(target, path), shown(target, path, None).kind
     axes.set_ylabel(f"{name} (log₁₀)" if kind == "log10" else name)
     axes.locator_params(axis="y", nbins=5)
     if kind in ("chance", "percent"):
         percent_axis(axes.yaxis)
     for threshold in target.thresholds(path):
-        axes.axhline(threshold, color="0.3", linestyle="--", linewidth=0.8, label=say("Rule"))
+        axes.axhline(
+            scaled(target, path, threshold), color="0.3", linestyle="--", linewidth=0.8, label=say("Rule")
+        )
 
 
 def sweep_curve(target: Target, sweep: Sweep, axes: "Axes") -> None:
@@ -92,7 +94,7 @@ def grid_curve(target: Target, grid: Grid, path: str, axes: "Axes") -> None:
     _curve(axes, target, path, x[order], trials, marker=marker, linestyle="-" if axis.numbers else "none")
     failing = np.array([trial.holds is False for trial in trials])
     if failing.any():
-        heights = np.where(failing, _numbers(trials, path), np.nan)
+        heights = np.where(failing, _numbers(target, trials, path), np.nan)
         style: dict[str, Any] = {"marker": "X", "ls": "none"} if marker else {"ls": "-", "linewidth": 3}
         axes.plot(x[order], heights, color="C1", label=say("Rule not met"), **style)
 
@@ -107,7 +109,7 @@ def grid_map(target: Target, grid: Grid, axes: "Axes") -> None:
     fails = surface([trial.holds is False for trial in grid.trials])
     path, mesh = target.main_path, np.meshgrid(x[across], y[up])
     if grid.is_surface and path:
-        _contours(axes, mesh, surface(_numbers(grid.trials, path)), shown(target, path, None).kind)
+        _contours(axes, mesh, surface(_numbers(target, grid.trials, path)), shown(target, path, None).kind)
     if grid.is_surface and fails.any():
         _failing_region(axes, mesh, surface(_signed_margins(target, grid)))
     if fails.size <= _DOTS_UP_TO or not grid.is_surface:
@@ -124,7 +126,7 @@ def _signed_margins(target: Target, grid: Grid) -> NDArray[np.float64]:
     claim = target.run.claims[0]
     if len(target.run.claims) > 1 or claim.path != target.main_path or claim.constant == "null":
         return sign
-    distance = np.abs(_numbers(grid.trials, claim.path) - claim.threshold)
+    distance = np.abs(_numbers(target, grid.trials, claim.path) - scaled(target, claim.path, claim.threshold))
     return np.asarray(sign * np.maximum(np.nan_to_num(distance, nan=1), 1e-300))
 
 
