@@ -107,8 +107,12 @@ def _events(words: Wording, arm: Arm, prefix: str, name: str) -> Search:
 def _sceptic(words: Wording) -> Search:
     """A prior of growing weight, centred on the rate that the analysis compares with."""
     keys, arm, control = words.study.keys, words.study.arm, words.study.control
-    centre = control.posterior.mean * (keys.margin or 1) if control else arm.posterior.mean
-    centre = keys.test.value if keys.test else float(f"{centre:.2g}")
+    side = next(filter(None, map(words.side, words.context.claims)), None)
+    ratio = keys.margin or 1
+    if side and side.subject in ("ratio", "efficacy"):
+        ratio, side = side.value if side.subject == "ratio" else 1 - side.value, None
+    centre = float(f"{control.posterior.mean * ratio if control and ratio > 0 else arm.posterior.mean:.2g}")
+    centre = side.value if side and side.value > 0 else words.threshold or centre
 
     def sentence(value: float, upward: bool, holds: bool) -> Text:
         return Text(

@@ -37,7 +37,11 @@ def standard_checks(keys: PoolingKeys, context: Context) -> Checks:
     track = ["typical.median", "new_group.eti.0", "new_group.eti.1"]
     if words.study.kind.bend and not words.study.kind.observed.any():
         track = ["typical.eti.1", "new_group.eti.1"]
-    return Checks(track, dict([*_leaving_out(words), *_other_priors(words)]), [_spread(words)])
+    return Checks(
+        track[:1] if context.claims else track,
+        dict([*_leaving_out(words), *_other_priors(words)]),
+        [_spread(words)],
+    )
 
 
 def _allowed(study: Study, size: float, key: str) -> float:

@@ -82,7 +82,7 @@ def _pooled(words: Wording, values: Values) -> Table:
     )
     caption = sentences(
         Text(
-            "Estimates are medians. Half of all {groups} that might be lie above the typical one.",
+            "Estimates are medians. Half of all possible {groups} lie above the typical one.",
             groups=words.group.many,
         ),
         Text("Rates are per {unit}.", unit=words.scale.per.amount) if words.scale.per else None,

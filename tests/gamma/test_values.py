@@ -98,7 +98,7 @@ def test_groups_add_up_their_rows(events, log):
 def test_the_count_that_would_change_the_verdict(events):
     found = events(SENSITIVITY, data=(3, 12), test={"value": 1}, claim="test.prob_below > 0.95")
     first = next(count for count in range(3, 20) if stats.gamma(count + 0.5).cdf(12) <= 0.95)
-    assert f"With {first} events in place of 3" in " ".join(found["s"].findings)
+    assert f"{first - 3} more events would have changed the verdict" in " ".join(found["s"].findings)
 
 
 def test_contamination_bounds_are_reached_by_a_point_mass(events):
@@ -113,3 +113,21 @@ def test_contamination_bounds_are_reached_by_a_point_mass(events):
 @pytest.mark.slow
 def test_the_contract():
     bayesreport.check_plugin("conjugate-gamma")
+
+
+def test_a_rate_keeps_its_unit_in_claims_live_values_and_sensitivity(events):
+    keys = {"words": {"exposure": "hour"}, "data": (2, 10_000)}
+    found = events(
+        SENSITIVITY,
+        **keys,
+        claim="posterior.mean < 0.0003",
+        answer={"holds": "About {{ a.posterior.mean }}", "fails": "No"},
+    )
+    said = " ".join(found["a"].findings)
+    assert "About 2.5 per 10,000 hours" in said
+    assert "is 2.5 per 10,000 hours; the rule needs less than 3 per 10,000 hours" in said
+    assert "from 2.5 to 3.0 per 10,000 hours" in " ".join(events(SENSITIVITY, **keys)["s"].findings)
+
+
+def test_with_no_events_the_answer_is_an_upper_limit(events):
+    assert events(data=(0, 10)).findings[0] == "The event rate is probably below 0.251 per unit of exposure."

@@ -123,3 +123,12 @@ def test_a_bad_row_is_refused_with_its_line(pooled, desk, row, message):
     data = {"file": str(file), "by": "study", "estimate": "d", "se": "se"}
     with pytest.raises(bayesreport.InputError, match=rf"d.csv:4.*{message}"):
         pooled("estimates", [], [], (0, 1, 1), data=data)
+
+
+@pytest.mark.parametrize("odd", [(150, 155), (150, 5), (150, 155, 148)])
+def test_outliers_do_not_hide_each_other(pooled, odd):
+    counts = [50, 55, 48, 60, 52, 51, 49, 53, *odd]
+    found = pooled("trials", counts, [200] * len(counts))
+    assert failed(found) == ["outlier"]
+    assert all(f"“G{9 + at}”" in found.findings[0] for at in range(len(odd)))
+    assert "about 26.1%" in " ".join(found.findings)

@@ -193,3 +193,12 @@ def test_rates_need_no_scipy(desk):
     )
     assert done.returncode == 0 and "numpy" in done.stderr
     assert "scipy.special" not in done.stderr and "matplotlib" not in done.stderr
+
+
+def test_a_pooled_share_is_a_percentage_in_claims_and_sensitivity(pooled):
+    study = {"id": "s", "plugin": "sensitivity", "target": "a"}
+    data = "trials", [50, 55, 48, 60, 52], [200] * 5
+    assert "is 26.5%; the rule needs more than 25%" in " ".join(
+        pooled(*data, claim="typical.median > 0.25").findings
+    )
+    assert "%" in " ".join(pooled(*data, others=[study])["s"].findings)

@@ -101,7 +101,8 @@ class Scale(NamedTuple):
     def interval(self, ends: Sequence[float]) -> Value:
         """For a table: both ends to the same place."""
         low, high = (self.bare(end, ends) for end in ends)
-        finest = max(min(low.uncertainty or 0, high.uncertainty or 0), (high.raw - low.raw) / 400)
+        least = (high.raw - low.raw) / (400 if self.kind == "percent" else 20)
+        finest = max(min(low.uncertainty or 0, high.uncertainty or 0), least)
         return Value([low.raw, high.raw], self.kind, finest)
 
     def marks(self, threshold: float | None) -> list[Mark]:

@@ -35,7 +35,7 @@ def _curve(
         axes.plot(x, [bool(trial.holds) for trial in trials], drawstyle="steps-mid")
         axes.set_yticks([0, 1], [say("Rule not met"), say("Rule met")])
         return
-    axes.plot(x, _numbers(target, trials, path), **style)
+    axes.plot(x, heights := _numbers(target, trials, path), **style)
     name, kind = value_name(target, path), shown(target, path, None).kind
     axes.set_ylabel(f"{name} (log₁₀)" if kind == "log10" else name)
     axes.locator_params(axis="y", nbins=5)
