@@ -115,19 +115,26 @@ def test_the_contract():
     bayesreport.check_plugin("conjugate-gamma")
 
 
-def test_a_rate_keeps_its_unit_in_claims_live_values_and_sensitivity(events):
+def test_a_rate_keeps_its_unit_in_claims_and_sensitivity(events):
     keys = {"words": {"exposure": "hour"}, "data": (2, 10_000)}
     found = events(
         SENSITIVITY,
         **keys,
         claim="posterior.mean < 0.0003",
-        answer={"holds": "About {{ a.posterior.mean }}", "fails": "No"},
     )
     said = " ".join(found["a"].findings)
-    assert "About 2.5 per 10,000 hours" in said
     assert "is 2.5 per 10,000 hours; the rule needs less than 3 per 10,000 hours" in said
     assert "from 2.5 to 3.0 per 10,000 hours" in " ".join(events(SENSITIVITY, **keys)["s"].findings)
 
 
 def test_with_no_events_the_answer_is_an_upper_limit(events):
     assert events(data=(0, 10)).findings[0] == "The event rate is probably below 0.251 per unit of exposure."
+
+
+def test_a_live_rate_has_its_unit_unless_it_has_a_format(desk):
+    found = desk.run(
+        "title: '{{ a.posterior.mean }}, or {{ a.posterior.mean:.5f }}'\nanalyses:\n"
+        "- {id: a, plugin: conjugate-gamma, prior: jeffreys, words: {exposure: hour},\n"
+        "   data: {events: 2, exposure: 10000}}"
+    )
+    assert found.title == "2.5 per 10,000 hours, or 0.00025"

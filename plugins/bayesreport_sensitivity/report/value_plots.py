@@ -45,6 +45,16 @@ def _curve(
         axes.axhline(
             scaled(target, path, threshold), color="0.3", linestyle="--", linewidth=0.8, label=say("Rule")
         )
+    if kind != "chance" and is_number(stated := target.base.values[path]):
+        _clip(axes, heights, scaled(target, path, [stated, *target.thresholds(path)]))
+
+
+def _clip(axes: "Axes", heights: NDArray[np.float64], marks: list[float]) -> None:
+    """A ratio can run off to millions, which would flatten the stretch between the value and its rule."""
+    room, finite = np.ptp(marks), heights[np.isfinite(heights)]
+    if finite.size and np.ptp(finite) > 1000 * room > 0:
+        low, high = max(min(marks) - 3 * room, finite.min()), min(max(marks) + 3 * room, finite.max())
+        axes.set_ylim(min(low, *marks) - room / 10, max(high, *marks) + room / 10)
 
 
 def sweep_curve(target: Target, sweep: Sweep, axes: "Axes") -> None:
