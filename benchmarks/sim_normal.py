@@ -68,13 +68,24 @@ def arms(counts: tuple[int, int], holes: float = 0) -> Case:
     return _keys(*groups, compare={"baseline": "a", "adjust": "x0"}), {"groups.b.difference.x3.eti": 0}
 
 
-def regression(gappy: list[int]) -> Case:
-    rows = _rows(30, 3)
-    for index in gappy:
-        rows[RANDOM.random(30) < 0.4 / len(gappy), index] = np.nan
-    truths = {f"regression.coefficients.{name}.eti": 1 / 3 for name in ("x0", "x1")}
-    line = {"outcome": "x2", "predictors": ["x0", "x1"]}
-    return _keys(rows, regression=line), {**truths, "regression.intercept.eti": 0}
+def regression(size: int, gappy: slice, together: bool = True) -> Case:
+    """The last variable on the others. Of 30 rows, about 18 are complete."""
+    rows = _rows(30, size)
+    lost = rows[:, gappy]
+    lost[np.s_[18:] if together else RANDOM.random(lost.shape) > 0.6 ** (1 / lost.shape[1])] = np.nan
+    *predictors, outcome = (f"x{index}" for index in range(size))
+    truths = {f"regression.coefficients.{name}.eti": 1 / size for name in predictors}
+    return _keys(rows, regression={"outcome": outcome, "predictors": predictors}), truths
+
+
+def late_baseline() -> Case:
+    """Two arms of 15, in which a third lack the two covariates."""
+    groups = [_rows(15, 4) for _ in range(2)]
+    for rows in groups:
+        rows[10:, :2] = np.nan
+    return _keys(*groups, compare={"baseline": "a", "adjust": ["x0", "x1"]}), {
+        "groups.b.difference.x3.eti": 0
+    }
 
 
 def stated(count: int) -> Case:
@@ -139,10 +150,15 @@ def cases(kind: str) -> Iterator[tuple[str, Callable[[], Case]]]:
     if kind == "models":
         yield "arms of 20", partial(arms, (20, 20))
         yield "arms of 40 and 5", partial(arms, (40, 5))
-        yield "regression, gaps in the outcome", partial(regression, [2])
-        yield "regression, gaps in a predictor", partial(regression, [0])
+        yield "arms of 15, gaps in the covariates", late_baseline
+        for size in (2, 4, 7):
+            yield (
+                f"regression, {size} variables, gaps in the predictors",
+                partial(regression, size, np.s_[:-1]),
+            )
+    if kind == "scattered":
         yield "arms of 20, scattered", partial(arms, (20, 20), 0.05)
-        yield "regression, gaps in all", partial(regression, [0, 1, 2])
+        yield "regression, 4 variables, scattered", partial(regression, 4, np.s_[:], together=False)
     if kind == "withheld":
         yield "8 values", partial(complete, 8, 1)
         yield "100 rows of 3", partial(complete, 100, 3)
@@ -150,12 +166,12 @@ def cases(kind: str) -> Iterator[tuple[str, Callable[[], Case]]]:
         yield "rare target, 6 variables", partial(rare_target, 6)
         yield "dropouts, 4 variables", partial(dropouts, 4)
         yield "arms of 20", partial(arms, (20, 20))
-        yield "regression, gaps in the outcome", partial(regression, [2])
+        yield "regression, gaps in the outcome", partial(regression, 3, np.s_[-1:])
         yield "scattered, 4 variables", partial(scattered, 4)
 
 
 if __name__ == "__main__":
-    usual = {"nested": 4000, "scattered": 400, "models": 600, "withheld": 300}
+    usual = {"nested": 4000, "scattered": 400, "models": 2000, "withheld": 300}
     for kind in sys.argv[1:2] or usual:
         for name, make in cases(kind):
             measure = withheld if kind == "withheld" else coverage

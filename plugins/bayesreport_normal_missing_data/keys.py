@@ -102,7 +102,8 @@ class Keys(Params):
 
     def belief_in_covariance(self) -> InverseWishart | Matching:
         if self.covariance_prior == "matching":
-            return Matching((self.positions(self.adjust), self.positions(self.predictors)))
+            outcome = self.names.index(self.regression.outcome) if self.regression else None
+            return Matching(self.positions(self.adjust), self.positions(self.predictors), outcome)
         return self.wishart()
 
     @model_validator(mode="after")

@@ -157,6 +157,9 @@ def fit(keys: Keys, patterns: Patterns, context: Context) -> Model:
             ("covariance_prior", "df"),
         )
     model = Model(patterns, keys.belief_in_covariance(), context.progress)
+    if model.starts is not None and (lacking := int(1 - model.tails.min())) > 0:
+        problem = f"gaps in the regressors need {complete + lacking} complete rows, not {complete}"
+        raise too_little(keys, patterns, problem)
     if model.work > limits.STEP_NUMBERS:
         raise InputError(
             f"has so many patterns of gaps that one step of a chain would handle {model.work:,} numbers; "

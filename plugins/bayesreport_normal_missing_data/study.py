@@ -61,7 +61,7 @@ class Study:
 
     def _model(self, patterns: Patterns, plain: bool = False) -> Model:
         keys = self.keys.model_copy(update={"compare": None, "regression": None}) if plain else self.keys
-        key = "model", patterns, keys.covariance_prior, keys.adjust, keys.predictors
+        key = "model", patterns, keys.covariance_prior, keys.adjust, keys.regression
         return self.context.once(key, lambda: fit(keys, patterns, self.context), patterns.observed.size * 20)
 
     def _likelihoods(self, patterns: Patterns) -> list[Likelihood]:

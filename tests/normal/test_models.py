@@ -149,11 +149,24 @@ def test_regression_with_gaps_in_its_predictor_turns_the_factored_posterior_roun
     (slope, _), (squares,), *_ = np.polyfit(y, x, 1, full=True)
     residual, spread = (
         squares / random.chisquare(len(x) - 2, count),
-        40 * rows[:, 1].var() / random.chisquare(39, count),
+        40 * rows[:, 1].var() / random.chisquare(37, count),
     )
     slopes = random.normal(slope, np.sqrt(residual / len(y) / y.var()))
     turned = slopes * spread / (residual + slopes**2 * spread)
     assert found["coefficients"]["x0"]["eti"] == pytest.approx(np.quantile(turned, [0.025, 0.975]), abs=0.012)
+
+
+def test_one_gap_among_predictors_hardly_moves_least_squares(analyse, sample):
+    """The extra row has only the outcome, at its average, so the outcome comes first in the order."""
+    rows, names = sample(16, 6), [f"x{index}" for index in range(5)]
+    extended = np.vstack([rows, [*[np.nan] * 5, rows[:, 5].mean()]])
+    found = analyse(extended, regression={"outcome": "x5", "predictors": names}, draws=20_000)["regression"]
+    for name, exact in zip(names, least_squares(rows[:, 5], *rows.T[:5])[1:], strict=True):
+        assert np.ptp(found["coefficients"][name]["eti"]) == pytest.approx(
+            np.ptp(exact.interval(0.95)), rel=0.08
+        )
+    with pytest.raises(bayesreport.InputError, match="need 11 complete rows, not 9"):
+        analyse(extended[7:], regression={"outcome": "x5", "predictors": names})
 
 
 def test_logs_give_geometric_means_and_ratios(analyse, sample):

@@ -31,21 +31,40 @@ Progress = Callable[[range, str], Iterable[int]]
 class Matching:
     """The prior under which each block of variables with the same gaps has the intervals of least squares.
 
-    Within the same gaps, each set of `regressors` is a block of its own, and comes before the rest.
+    Blocks run from the most to the least observed. Among equals, the variables to `adjust` for come first,
+    and then the `predictors` of the `outcome`.
     """
 
-    regressors: tuple[tuple[int, ...], ...] = ()
+    adjust: tuple[int, ...] = ()
+    predictors: tuple[int, ...] = ()
+    outcome: int | None = None
 
-    def blocks(self, patterns: Patterns) -> tuple[Ints, Ints]:
-        """The order of the variables and, in that order, where the block of each starts."""
-        same = (patterns.together == patterns.seen) & (patterns.together == patterns.seen[:, None])
-        tiers = np.full(len(same), len(self.regressors))
-        for tier, variables in reversed(list(enumerate(self.regressors))):
-            tiers[list(variables)] = tier
-        keys = np.array([tiers, same.argmax(axis=1), -patterns.seen])
+    def blocks(self, patterns: Patterns) -> tuple[Ints, Ints, int]:
+        """The order of the variables; in that order, on how many each counts as regressed, which is where
+        its block starts; and how many of the first are regressed just so.
+
+        A regressor with more gaps than its outcome comes after it, and the slopes would then be too sure.
+        So the variables from the one to the other count all the regressors. That gives them a prior which
+        ignores their order, and under which complete data would again give the slopes of least squares.
+        """
+        seen, size = patterns.seen, len(patterns.seen)
+        same = (patterns.together == seen) & (patterns.together == seen[:, None])
+        tiers = np.full(size, 2)
+        tiers[list(self.predictors)], tiers[list(self.adjust)] = 1, 0
+        keys = np.array([tiers, same.argmax(axis=1), -seen])
         order = np.lexsort(keys)
         opens = np.r_[True, np.diff(keys[:, order]).any(axis=0)]
-        return order, np.maximum.accumulate(np.arange(len(order)) * opens)
+        starts, plain = np.maximum.accumulate(np.arange(size) * opens), size
+        for regressors, is_outcome in (
+            (self.adjust, tiers[order] > 0),
+            (self.predictors, order == self.outcome),
+        ):
+            first = int(is_outcome.argmax())
+            late = first + np.flatnonzero(np.isin(order[first:], regressors))
+            if len(late):
+                span = slice(first, late[-1] + 1)
+                starts[span], plain = np.maximum(starts[span], first + len(late)), min(plain, first)
+        return order, starts, plain
 
 
 @dataclass(frozen=True)
@@ -68,17 +87,18 @@ def _silent(steps: range, label: str) -> range:
 
 
 class Model:
-    """The posterior must be proper. Inside, the variables are divided by `units` and taken in `order`, from
-    the most to the least observed."""
+    """The posterior must be proper. Inside, the variables are divided by `units` and taken in `order`,
+    from the most to the least observed."""
 
     def __init__(
         self, patterns: Patterns, prior: InverseWishart | Matching, progress: Progress = _silent
     ) -> None:
         self.patterns, self.progress, size = patterns, progress, len(patterns.seen)
         self.starts: Ints | None = None
-        """Under the matching prior, where each variable's block starts."""
+        """Under the matching prior, on how many variables each counts as regressed."""
+        plain = 0
         if isinstance(prior, Matching):
-            self.order, self.starts = prior.blocks(patterns)
+            self.order, self.starts, plain = prior.blocks(patterns)
             prior = InverseWishart.jeffreys(size)
         else:
             self.order = np.argsort(-patterns.seen, kind="stable")
@@ -88,6 +108,8 @@ class Model:
         is_hole = find_holes(patterns.observed[:, self.order])[1]
         self.unbroken = int(np.r_[is_hole.any(axis=0), True].argmax())
         """How many of the first variables have nested gaps."""
+        self.classical = min(self.unbroken, plain)
+        """How many of the first variables have the posterior of least squares."""
         self.nested, holes = self.unbroken == size, is_hole.sum(axis=1)
         self.work = int(holes @ (holes + np.minimum(patterns.counts, size + 1)))
         """The numbers that one step of one chain handles."""
@@ -126,12 +148,12 @@ class Model:
         freedom count the rows that are complete as far as that variable needs.
         """
         patterns, size = self.patterns, len(self.order)
+        rows = patterns.seen - len(patterns.origin)
+        if self.starts is not None:
+            rows = np.where(np.arange(size) < self.unbroken, rows[self.order], patterns.spare)
+            return np.minimum.accumulate(rows + np.arange(size) - 2.0 * self.starts)[self.back]
         own = (patterns.seen == patterns.rows - patterns.empty) | self.nested | (self.prior.df > size - 1)
-        if self.starts is None:
-            spent = np.full(size, size - 1 - self.prior.df)
-        else:
-            own, spent = own | (self.back < self.unbroken), self.starts[self.back]
-        return np.asarray(np.where(own, patterns.seen - len(patterns.origin), patterns.spare) - spent, float)
+        return np.asarray(np.where(own, rows, patterns.spare) + self.prior.df + 1 - size, float)
 
     @cached_property
     def mle(self) -> Estimate | None:

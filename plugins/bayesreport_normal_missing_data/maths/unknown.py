@@ -84,7 +84,7 @@ class UnknownPosterior:
         at = at[np.argsort(inner.given)]
         tail = float((model.tails if given else self.tails)[estimand.used].min())
         is_first = model.starts is not None and (model.starts[own] == len(given)).all()
-        if leading and is_first and own.max() < model.unbroken:
+        if leading and is_first and own.max() < model.classical:
             centre, squares = self._regressions.least_squares(inner.groups, at, weights)
             return Student(origin + centre, math.sqrt(squares / tail), tail)
         exact = None
