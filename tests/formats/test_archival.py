@@ -2,6 +2,7 @@ import io
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -73,3 +74,15 @@ def test_inks_and_deep_greys_keep_their_look(awkward):
     inks, grey = (PIL.Image.open(io.BytesIO(Images(Path).read(n).content)) for n in ("inks.jpg", "grey.png"))
     assert inks.getpixel((5, 5)) == pytest.approx((0, 255, 255), abs=3)
     assert grey.getpixel((5, 5)) == pytest.approx(30_000 / 257, abs=1)
+
+
+def test_a_script_that_made_a_pdf_ends_in_silence_and_leaves_no_fonts(tmp_path):
+    code = (
+        "import os, sys; from bayesreport.formats import pdf;"
+        "pdf.render('<html lang=en><title>T</title>Text', {}, []);"
+        "os.kept = dict(sys.modules)"  # Modules that outlive the last collection are cleared one by one.
+    )
+    environment = {**os.environ, "TMPDIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, env=environment, check=True)
+    assert done.stderr == b""
+    assert not list(tmp_path.iterdir())

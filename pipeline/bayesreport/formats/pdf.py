@@ -1,5 +1,6 @@
 """HTML to an archival, accessible PDF. Nothing is fetched: WeasyPrint sees only what it is handed."""
 
+import atexit
 import io
 import logging
 import os
@@ -139,6 +140,8 @@ def _fonts() -> tuple[Any, Any]:
     files = {f"font:{file.name}": file for file in bayesreport_templates.FONTS.glob("*.ttf")}
     fetcher = _fetcher((address, file.read_bytes()) for address, file in files.items())
     fonts = FontConfiguration()
+    # It deletes its folder when it is freed, which fails once Python has begun to clear modules.
+    atexit.register(_fonts.cache_clear)
     faces = bayesreport_templates.font_faces(".ttf", lambda file: f"font:{file.name}")
     return fonts, CSS(string=faces, font_config=fonts, url_fetcher=fetcher)
 
