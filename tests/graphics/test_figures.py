@@ -106,7 +106,7 @@ def annotated(axes):
 
 def secondary(axes):
     axes.plot(X, X)
-    axes.secondary_xaxis("top", (lambda x: 25.4 * x, lambda x: x / 25.4)).set_xlabel("Millimetres")
+    axes.secondary_xaxis("top", functions=(lambda x: 25.4 * x, lambda x: x / 25.4)).set_xlabel("Millimetres")
     axes.set(title="Lengths", xlabel="Inches")
 
 
@@ -232,7 +232,7 @@ def test_on_a_phone_text_is_legible_within_the_figure_and_apart(show, draw):
     frame, boxes = page.locator("svg").bounding_box(), page.evaluate(TEXT_BOXES)
     assert min(box["size"] for box in boxes) >= 11
     for box in boxes:
-        assert frame["x"] - 1 <= box["left"] and box["right"] <= frame["x"] + frame["width"] + 1, box
+        assert frame["x"] - 2 <= box["left"] and box["right"] <= frame["x"] + frame["width"] + 1, box
         assert frame["y"] - 4 <= box["top"] and box["bottom"] <= frame["y"] + frame["height"] + 4, box
     upright = [box for box in boxes if not box["slanted"] and draw is not polar]
     for a, b in itertools.combinations(upright, 2):

@@ -32,7 +32,7 @@ def weighted_draws(rows, random, df=0, scale=0, prior=None, count=60_000):
     scatter = np.cov(kept.T) * (len(kept) - 1) + scale
     covariances = stats.invwishart(len(kept) - 1 + df, scatter).rvs(count, random)
     noise = random.normal(size=(count, rows.shape[1]))
-    means = kept.mean(axis=0) + np.matvec(cholesky(covariances / len(kept)), noise)
+    means = kept.mean(axis=0) + np.einsum("...ij,...j", cholesky(covariances / len(kept)), noise)
     logs = log_likelihood(rows[~complete], means, covariances)
     if prior:
         logs += stats.multivariate_normal(prior["mean"], prior["covariance"]).logpdf(means)

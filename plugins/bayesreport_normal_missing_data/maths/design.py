@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesreport_normal_missing_data.maths.linear import Floats, NormalPrior
+from bayesreport_normal_missing_data.maths.linear import Floats, NormalPrior, matvec
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Variances:
     offsets: Floats
 
     def at(self, auxiliary: Floats | float) -> Floats:
-        above: Floats = np.matvec(self.weights, 1 / (self.offsets + np.asarray(auxiliary)[..., None]))
+        above: Floats = matvec(self.weights, 1 / (self.offsets + np.asarray(auxiliary)[..., None]))
         return self.floor + above
 
     def needed(self, wanted: Floats | float) -> Floats:

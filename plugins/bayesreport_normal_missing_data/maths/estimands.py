@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesreport_normal_missing_data.maths.linear import Floats, inverse
+from bayesreport_normal_missing_data.maths.linear import Floats, inverse, matvec
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Estimand:
         """Σₐₐ⁻¹ Σₐ· w, from the covariance of the `used` variables or from a stack of them."""
         split = len(self.given)
         pull = covariance[..., :split, split:] @ self.weights[self.used[split:]]
-        slopes: Floats = np.matvec(inverse(covariance[..., :split, :split]), pull) if split else pull
+        slopes: Floats = matvec(inverse(covariance[..., :split, :split]), pull) if split else pull
         return slopes
 
     def on_means(self, covariance: Floats) -> tuple[Floats, float]:

@@ -88,7 +88,7 @@ class Imputer:
     def _products(self, spread: Floats | float = 0.0) -> Floats:
         products = np.tile(self._layout.fixed + spread, (self._chains, 1, 1, 1))
         for filled, values in zip(self._filled, self._values.T, strict=True):
-            filled.reshape(-1, copy=False)[self._cells] = values
+            filled.reshape(-1)[self._cells] = values
         for stage, span in self._layout.spans.items():
             width = self._groups + self._layout.stages.ends[stage]
             rows = self._filled[:, span, :width]

@@ -18,6 +18,7 @@ from bayesreport_normal_missing_data.maths.linear import (
     NormalPrior,
     correlation,
     inverse,
+    matvec,
     outer,
     sds,
 )
@@ -64,7 +65,7 @@ class KnownPosterior:
         centres = np.array([group.origin + group.centre for group in self.groups])
         roots = np.linalg.cholesky([group.covariance for group in self.groups])
         for _ in range(count):
-            yield centres + np.matvec(roots, random.standard_normal(centres.shape)), self.within
+            yield centres + matvec(roots, random.standard_normal(centres.shape)), self.within
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +96,7 @@ class Likelihood:
             both = observed[:, :, None] & observed[:, None, :]
             # The identity in the place of the gaps lets blocks of every size be inverted together.
             inverses = np.linalg.inv(np.where(both, unitless, np.eye(size))) * both
-            scores = np.matvec(inverses, sums)
+            scores = matvec(inverses, sums)
             precision += np.einsum("k,kij->ij", counts, inverses)
             score += scores.sum(axis=0)
             saturated += float(np.vecdot(scores, sums) @ (1 / counts))

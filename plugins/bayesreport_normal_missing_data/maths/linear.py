@@ -19,6 +19,10 @@ def outer(vectors: Floats) -> Floats:
     return vectors[..., :, None] * vectors[..., None, :]
 
 
+def matvec(matrices: Floats, vectors: Floats) -> Floats:
+    return (matrices @ vectors[..., None])[..., 0]
+
+
 def diagonal(matrices: Floats) -> Floats:
     return matrices.diagonal(axis1=-2, axis2=-1)
 

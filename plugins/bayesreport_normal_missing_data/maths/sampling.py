@@ -14,6 +14,7 @@ from bayesreport_normal_missing_data.maths.linear import (
     InverseWishart,
     NormalPrior,
     invert_lower,
+    matvec,
     outer,
     sds,
 )
@@ -117,8 +118,8 @@ def chains(
         if prior:
             own = root_of_means(whiteners, counts, prior)
             score = (intercepts * counts) @ whiteners + prior.mean @ prior.precision
-            centres = np.matvec(own, np.vecmat(score, own))
-            means = centres + np.matvec(own, noise)
+            centres = matvec(own, matvec(own.mT, score))
+            means = centres + matvec(own, noise)
         else:
             centres = intercepts @ roots.mT
             means = centres + (noise / np.sqrt(counts)) @ roots.mT
@@ -173,7 +174,7 @@ def _entries(roots: Floats, everything: bool) -> Iterator[Floats]:
     size = roots.shape[-1]
     band = size if everything else _WATCHED_ENTRIES // size
     for row in range(size):
-        traces = np.matvec(roots[:, :, row : row + band, : row + 1], roots[:, :, row, : row + 1])
+        traces = matvec(roots[:, :, row : row + band, : row + 1], roots[:, :, row, : row + 1])
         yield traces.transpose(2, 0, 1).astype(float)
 
 

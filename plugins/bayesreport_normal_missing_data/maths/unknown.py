@@ -8,7 +8,14 @@ import numpy as np
 
 from bayesreport_normal_missing_data.maths.convergence import standard_error
 from bayesreport_normal_missing_data.maths.estimands import Estimand
-from bayesreport_normal_missing_data.maths.linear import Floats, NormalPrior, diagonal, inverse, invert_lower
+from bayesreport_normal_missing_data.maths.linear import (
+    Floats,
+    NormalPrior,
+    diagonal,
+    inverse,
+    invert_lower,
+    matvec,
+)
 from bayesreport_normal_missing_data.maths.marginals import Mixture, Student
 from bayesreport_normal_missing_data.maths.model import Model
 from bayesreport_normal_missing_data.maths.regressions import Regressions, root_of_means
@@ -104,7 +111,7 @@ class UnknownPosterior:
             low, middle, high = np.quantile(centres, [0.16, 0.5, 0.84])
             shrunk = middle + (centres - middle) * math.sqrt(1 - _SMOOTHING**2)
             return shrunk, np.full(len(centres), _SMOOTHING * (high - low) / 2)
-        variances = (np.vecmat(weights, self._loadings(inner.groups, used)) ** 2).sum(axis=1)
+        variances = (matvec(self._loadings(inner.groups, used).mT, weights) ** 2).sum(axis=1)
         return centres, np.sqrt(np.maximum(variances, 1e-16 * np.median(variances)))
 
     def _slopes(self, inner: Estimand) -> Floats:
@@ -160,6 +167,6 @@ class UnknownPosterior:
         identity = np.eye(len(self.origin))
         for draw in np.linspace(0, len(self.draws.roots), count, endpoint=False).astype(int):
             roots = np.array([self._loadings(one, slice(None), slice(draw, draw + 1))[0] for one in identity])
-            means = self.draws.centres[draw] + np.matvec(roots, random.standard_normal(self.origin.shape))
+            means = self.draws.centres[draw] + matvec(roots, random.standard_normal(self.origin.shape))
             root = self.draws.roots[draw].astype(float)
             yield self.origin + self.model.vectors(means), self.model.matrices(root @ root.T)
