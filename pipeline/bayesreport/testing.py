@@ -92,7 +92,7 @@ def _report_faults(analysis: AnalysisResult) -> Iterator[str]:
     for block in analysis.blocks:
         if isinstance(block, Figure | Table):
             reference = f"@{'fig' if isinstance(block, Figure) else 'tbl'}-{block.name}"
-            if not re.search(rf"{reference}(?!-?\w)", prose):
+            if not (block.leading or re.search(rf"{reference}(?!-?\w)", prose)):
                 yield f"no Text mentions {reference}"
             if not str(block.caption).strip():
                 yield f"{reference} has no caption"

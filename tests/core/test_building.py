@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 import bayesreport
+from bayesreport.base import progress
 
 ECHO = "title: T\nanalyses: [{id: e, plugin: echo, x: 1, claim: x > 2}]"
 BUILD = ("build", "s.yaml", "--plugins-dir", "mine")
@@ -178,3 +179,15 @@ def test_results_show_as_a_report_in_a_notebook(desk):
 
 def test_every_public_name_resolves():
     assert all(getattr(bayesreport, name) is not None for name in bayesreport.__all__)
+
+
+def test_long_work_shows_its_time_on_a_terminal(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "_PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(progress, "_is_watched", lambda: True)
+    with progress.ticking("building s"):
+        wait_for(lambda: "building s" in capsys.readouterr().err)
+    monkeypatch.setattr(progress, "_is_watched", lambda: False)
+    capsys.readouterr()
+    with progress.ticking("building s"):
+        time.sleep(0.05)
+    assert capsys.readouterr().err == ""

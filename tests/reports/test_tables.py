@@ -15,12 +15,13 @@ import bayesreport as br
 class Keys(br.Params):
     rows: br.Count = 3
     columns: br.Count = 3
+    leading: bool = False
 
 def run(keys, context):
     columns = [br.Column("Name", "text"), *(br.Column(f"Column {n}") for n in range(keys.columns))]
     numbers = [-0.156, 12.5, 1.2e-7, 123456]
     rows = [[f"n{row}", *(numbers[(row + n) % 4] for n in range(keys.columns))] for row in range(keys.rows)]
-    table = br.Table("t", "Numbers.", columns, rows, keep=[keys.rows // 2])
+    table = br.Table("t", "Numbers.", columns, rows, keep=[keys.rows // 2], leading=keys.leading)
     return br.Result({}, lambda: [br.Finding("See."), br.Heading("Part"), br.Text("@tbl-t"), table])
 
 @br.hookimpl
@@ -110,3 +111,9 @@ def test_a_tall_image_fits_the_page_of_its_heading(build):
     pages = PdfReader(build("pdf", title="Screenshot", text="![Tall](tall.png)")).pages
     (text,) = (text for page in pages if "1 Screenshot" in (text := " ".join(page.extract_text().split())))
     assert "1.1 Part" in text
+
+
+def test_a_leading_table_stands_once_before_the_sections(build):
+    page = build("html", leading=True).read_text("utf-8")
+    assert page.count('id="tbl-1"') == 1
+    assert page.index('id="tbl-1"') < page.index('id="sec-1"')

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bayesreport.base.errors import InputError, ReportError
 from bayesreport.base.processes import WorkerDied, WorkerPool
-from bayesreport.base.progress import progress
+from bayesreport.base.progress import progress, ticking
 from bayesreport.building import batch, files
 from bayesreport.building.batch import Job, Series
 from bayesreport.building.builder import Builder, Output
@@ -39,8 +39,9 @@ class Round:
             series = self._series(draft)
             return self._finish(series, list(self._build_jobs(series.jobs)))
         try:
-            results = self.builder.compute(draft)
-            output = self.builder.render(results)
+            with ticking(f"building {draft.source.stem}"):
+                results = self.builder.compute(draft)
+                output = self.builder.render(results)
         finally:
             self._note_inputs(self.builder.inputs)
         outcome = self._write(draft.source.stem, results.outcome(draft.source.name), output)

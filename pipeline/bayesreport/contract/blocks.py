@@ -71,6 +71,7 @@ class Table:
 
     Of a long table, paper shows `rows_shown` rows: the first, the last, and those at the positions in
     `keep`, such as any that a finding names. Sort the rows, so that the best and the worst are among them.
+    A small table that is `leading` stands on page one, unless a check has discredited it.
     """
 
     name: str
@@ -79,6 +80,7 @@ class Table:
     rows: Sequence[Sequence[Any]]
     rows_shown: int = 30
     keep: Collection[int] = ()
+    leading: bool = False
 
     def to_records(self) -> list[dict[str, Any]]:
         """Every row as a mapping from headings to plain values, as `pandas.DataFrame` takes them."""

@@ -42,8 +42,7 @@ class Assembly:
     ) -> None:
         self._results = results
         self._bodies = {name: outline.body(analysis) for name, analysis in results.analyses.items()}
-        self._key_figure = outline.key_figure(results)
-        self._numbering = Numbering(self._bodies, appendix.formulas(results), self._key_figure)
+        self._numbering = Numbering(self._bodies, appendix.formulas(results), outline.leading(results))
         images, source = Images(locate), results.spec.source
         references = References(_works(results))
         self._reader = ProseReader(self._numbering, images, references)
@@ -73,7 +72,8 @@ class Assembly:
         analyses = results.analyses
         sections = {name: analysis.guarded(self._section, analysis) for name, analysis in analyses.items()}
         rationales = {name: self._typed.get((name, "rationale")) for name in analyses}
-        plots = (item for section in sections.values() for item in section.items)
+        items = (item for section in sections.values() for item in section.items)
+        exhibits = {item.anchor: item for item in items if isinstance(item, model.Plot | model.Tabulation)}
         rule, headings, rows = index.of(results)
         return model.Document(
             title=results.title,
@@ -87,9 +87,7 @@ class Assembly:
             conclusions=[self._summary(each, sections) for each in analyses.values() if not each.about],
             notices=[self._reader.line(text) for text in (*rule, *results.notices)],
             summary=self._typed.get((None, "summary")),
-            key_plot=next((p for p in plots if isinstance(p, model.Plot) and p.number == "1"), None)
-            if self._key_figure
-            else None,
+            leading=[exhibits[anchor] for anchor in self._numbering.leading],
             sections=list(sections.values()),
             references=self._references(),
             appendix=appendix.of(results, sections, rationales, self._numbering, self._reader),

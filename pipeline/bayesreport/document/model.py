@@ -152,9 +152,9 @@ class IndexRow:
 
 @dataclass(frozen=True)
 class Document:
-    """Page one is the title, the `conclusions`, the `notices`, the author's `summary` and the `key_plot`.
+    """Page one is the title, the `conclusions`, the `notices`, the author's `summary` and what is `leading`.
 
-    That figure is among the items of its section too. `index_address`, with a format's suffix, leads from
+    Those are among the items of their sections too. `index_address`, with a format's suffix, leads from
     one report of many to their index.
     """
 
@@ -169,7 +169,7 @@ class Document:
     conclusions: Sequence[Summary]
     notices: Sequence[Prose]
     summary: Prose | None
-    key_plot: Plot | None
+    leading: Sequence[Tabulation | Plot]
     sections: Sequence[Section]
     references: Sequence[Reference]
     appendix: Appendix
@@ -183,6 +183,14 @@ class Document:
     @property
     def plots(self) -> list[Plot]:
         return [item for item in self._items() if isinstance(item, Plot)]
+
+    @property
+    def key_plot(self) -> Plot | None:
+        return next((item for item in self.leading if isinstance(item, Plot)), None)
+
+    def rest_of(self, section: Section) -> list[Item]:
+        """The items of a section that page one has not taken."""
+        return [item for item in section.items if not any(item is each for each in self.leading)]
 
     @property
     def is_long(self) -> bool:

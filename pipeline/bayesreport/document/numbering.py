@@ -31,10 +31,14 @@ class Label:
         return say(_NAMES[self.prefix], number=self.number)
 
 
+def _prefix(block: Figure | Table | Formula) -> str:
+    return next(prefix for kind, prefix in _PREFIXES.items() if isinstance(block, kind))
+
+
 class Numbering:
     """`@sec-ID` and `@fig-ID-NAME` work anywhere; `@fig-NAME` works within its own analysis.
 
-    Numbers follow the order of reading: the figure on page one, the `bodies` of the sections, and the
+    Numbers follow the order of reading: what is `leading` on page one, the `bodies` of the sections, and the
     `formulas` of the appendix, where equal ones share a number.
     """
 
@@ -42,14 +46,15 @@ class Numbering:
         self,
         bodies: Mapping[str, Sequence[Block]],
         formulas: Mapping[str, Sequence[Formula]],
-        first: tuple[str, Figure] | None,
+        leading: Sequence[tuple[str, Table | Figure]],
     ) -> None:
         self.sections: dict[str, Label] = {}
         self.blocks: dict[tuple[str, int], Label] = {}
         self.formulas: dict[str, Label] = {}
         self._names: dict[str | None, dict[str, Label]] = {None: {}, **{name: {} for name in bodies}}
         self._counts: Counter[str] = Counter()
-        first_label = first and self.next("fig")
+        early = {(name, id(block)): self.next(_prefix(block)) for name, block in leading}
+        self.leading = [label.anchor for label in early.values()]
         for position, (name, blocks) in enumerate(bodies.items(), 1):
             self.sections[name] = self._names[None][f"sec-{slug(name)}"] = Label("sec", str(position))
             parts = 0
@@ -58,8 +63,7 @@ class Numbering:
                     parts += 1
                     self.blocks[name, index] = Label("sec", f"{position}.{parts}")
                 elif isinstance(block, Figure | Table | Formula):
-                    prefix = next(prefix for kind, prefix in _PREFIXES.items() if isinstance(block, kind))
-                    label = first_label if first_label and first == (name, block) else self.next(prefix)
+                    label = early.get((name, id(block))) or self.next(_prefix(block))
                     self.blocks[name, index] = self._name(name, block, label)
         for name, own in formulas.items():
             for formula in own:

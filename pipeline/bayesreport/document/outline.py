@@ -1,15 +1,15 @@
-"""The blocks of each section, and the one figure that page one takes."""
+"""The blocks of each section, and the tables and the one figure that page one takes."""
 
 from collections.abc import Iterator
 
 from bayesreport.compute.results import AnalysisResult, Results
 from bayesreport.compute.verdicts import JudgedCheck
-from bayesreport.contract.blocks import Block, Figure, Finding, Heading, Methods
+from bayesreport.contract.blocks import Block, Figure, Finding, Heading, Methods, Table
 from bayesreport.graphics.figures import Picture
 from bayesreport.text.messages import Text, Verbatim, message, sentences
 
-# In points: the height of page one below its title, and what a character and a box of findings take of it.
-_ROOM, _CHARACTER, _BOX = 600, 1 / 6.5, 62
+# In points: the height of page one below its title, and what a character, a box and a row take of it.
+_ROOM, _CHARACTER, _BOX, _ROW = 600, 1 / 6.5, 62, 15
 
 _OUTCOMES = {
     "passed": message("**{title}: passed.** {rest}"),
@@ -35,16 +35,24 @@ def _check(judged: JudgedCheck) -> Text:
     return Text(_OUTCOMES.get(judged.effect, _FAILED), title=judged.title, rest=sentences(*said))
 
 
-def key_figure(results: Results) -> tuple[str, Figure] | None:
-    """The picture of the first analysis with a claim, or else of the first, if page one has room for it."""
+def leading(results: Results) -> list[tuple[str, Table | Figure]]:
+    """The leading tables and, room permitting, a figure of the first analysis; those with claims go first."""
     primary = [analysis for analysis in results.analyses.values() if not analysis.about]
+    tables = [
+        (analysis.id, table)
+        for analysis in primary
+        for table in analysis.tables.values()
+        if table.leading and not analysis.judgement.discredits
+    ]
     said = [results.summary or "", *results.notices]
     said += [finding for analysis in results.analyses.values() for finding in analysis.findings]
     room = _ROOM - _BOX * len(primary) - _CHARACTER * sum(len(str(text)) for text in said)
+    room -= sum(_BOX + _ROW * min(len(table.rows), table.rows_shown) for _, table in tables)
     for analysis in sorted(primary, key=lambda analysis: not analysis.verdict)[:1]:
-        for figure in _candidates(analysis):
-            return (analysis.id, figure) if Picture(figure, "").height + 45 < room else None
-    return None
+        figure = next(_candidates(analysis), None)
+        if figure and Picture(figure, "").height + 45 < room:
+            return [*tables, (analysis.id, figure)]
+    return [*tables]
 
 
 def _candidates(analysis: AnalysisResult) -> Iterator[Figure]:

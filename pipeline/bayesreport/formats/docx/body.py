@@ -22,7 +22,7 @@ class Body:
         self._document, self._is_brief = document, is_brief
         self._sections = [] if is_brief else document.sections
         self._references = [work for work in document.references if work.cited_on_page_one or not is_brief]
-        items = [document.key_plot, *(item for section in self._sections for item in section.items)]
+        items = [*document.leading, *(item for section in self._sections for item in section.items)]
         items += [each for methods in document.appendix.methods for each in methods.equations if not is_brief]
         anchors = {getattr(part, "anchor", "") for part in (*items, *self._sections, *self._references)}
         self._package = Package()
@@ -91,8 +91,8 @@ class Body:
             yield self._index()
         if document.summary:
             yield writer.blocks(document.summary)
-        if document.key_plot:
-            yield from self._item(document.key_plot)
+        for item in document.leading:
+            yield from self._item(item)
 
     def _index(self) -> str:
         rows, headings = self._document.index, self._document.index_headings
@@ -126,8 +126,8 @@ class Body:
         for section in self._sections:
             yield paragraph("Heading1", self._writer.bookmark(section.anchor, run(section.title)), placed)
             placed = ""
-            for item in section.items:
-                yield from self._item(item) if item is not self._document.key_plot else ()
+            for item in self._document.rest_of(section):
+                yield from self._item(item)
 
     def _item(self, item: model.Item) -> Iterator[str]:
         writer = self._writer
