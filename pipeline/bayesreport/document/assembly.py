@@ -18,7 +18,7 @@ from bayesreport.graphics.figures import Picture
 from bayesreport.spec.parsing import gathering
 from bayesreport.text import language
 from bayesreport.text.lists import joined
-from bayesreport.text.messages import Text, sentences
+from bayesreport.text.messages import Text, Verbatim, sentences
 
 if TYPE_CHECKING:
     from bayesreport.document.bibtex import Work
@@ -149,9 +149,21 @@ class Assembly:
             elif isinstance(block, Formula):
                 yield model.Equation(number, anchor, block.latex, analysis.guarded)
             elif isinstance(block, Table):
-                yield model.Tabulation(number, anchor, str(label), reader.line(block.caption, name), block)
+                yield model.Tabulation(
+                    number, anchor, str(label), self._caption(block, anchor, analysis), block
+                )
             elif isinstance(block, Figure):
-                caption, picture = reader.line(block.caption, name), Picture(block, anchor)
+                caption, picture = self._caption(block, anchor, analysis), Picture(block, anchor)
                 yield model.Plot(
                     number, anchor, str(label), caption, str(block.alt), picture, analysis.guarded
                 )
+
+    def _caption(self, block: Table | Figure, anchor: str, analysis: AnalysisResult) -> Prose:
+        """On a page one with several analyses, it says to which it belongs."""
+        caption = block.caption
+        if (
+            anchor in self._numbering.leading
+            and sum(not a.about for a in self._results.analyses.values()) > 1
+        ):
+            caption = Verbatim("{caption} ({title})", caption=caption, title=analysis.title)
+        return self._reader.line(caption, analysis.id)
