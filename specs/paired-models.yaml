@@ -4,7 +4,7 @@ analyses:
   - id: models
     plugin: conjugate-beta
     title: The accuracy of each model
-    words: {trial: answer, success: right answer, rate: accuracy}
+    words: {trial: answer, success: right answer, failure: wrong answer, rate: accuracy}
     prior: uniform
     data: {file: data/synthetic-model-answers.csv, column: correct, success: 1, by: model, pair: question}
     compare: {best: highest, baseline: current}

@@ -1,7 +1,7 @@
 title: Did the treatment beat standard care?
 subtitle: Analysis of a single-arm trial, held to its plan (synthetic data)
-# The plan is a report of trial-plan.yaml, with the claim that the analysis is to make:
-#   bayesreport build specs/trial-plan.yaml --format json --out specs/data --set "trial.claim=design.success == true"
+# The plan is a report of trial-plan.yaml:
+#   bayesreport build specs/trial-plan.yaml --format json --out specs/data
 plan: data/trial-plan.json
 analyses:
   - id: trial

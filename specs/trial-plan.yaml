@@ -15,6 +15,6 @@ analyses:
       probability: 97.5%
       power: {rate: 40%, at_least: 80%}
       rates: [10%, 30%, 50%]
-    claim: design.false_positive_rate < 10%
+    claim: design.success == true  # Registered now, and undecided until there are data.
 
   - {id: checks, plugin: sensitivity, target: trial}

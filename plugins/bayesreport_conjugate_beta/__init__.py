@@ -1,12 +1,13 @@
 """conjugate-beta: a rate of success, from the plan of a study to its verdict."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from bayesreport import Analysis, Check, Context, Result, hookimpl, message
 from bayesreport_conjugate_beta import abilities
 from bayesreport_conjugate_beta.changes import CHANGES
 from bayesreport_conjugate_beta.checks import CHECK_TITLES, examine
+from bayesreport_conjugate_beta.checks.support import awaits
 from bayesreport_conjugate_beta.design import labels as design
 from bayesreport_conjugate_beta.keys import BetaKeys
 from bayesreport_conjugate_beta.labels import KEY_LABELS, QUANTITIES, terms
@@ -37,7 +38,8 @@ def run(keys: BetaKeys, context: Context) -> Result:
         study.league.error if study.league and study.league.is_drawn else None,
         lambda: [each for each in examined() if isinstance(each, Check)],
         lambda: terms(study),
-        lambda claim, holds: conclusion(facts, claim, holds),
+        partial(conclusion, facts),
+        awaits=partial(awaits, facts),
     )
     return study.design.added_to(result) if study.design else result
 

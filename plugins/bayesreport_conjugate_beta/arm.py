@@ -7,6 +7,7 @@ from bayesreport import Context
 from bayesreport_conjugate_beta.keys import ArmKeys
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.maths.proxy import Assisted
+from bayesreport_conjugate_beta.maths.shape import ess_elir
 from bayesreport_conjugate_beta.observations import Observed
 from bayesreport_conjugate_beta.prior_keys import Parts, parts_of
 from bayesreport_conjugate_beta.reading import At, observe
@@ -59,6 +60,21 @@ class Arm:
     @property
     def assisted(self) -> Assisted | None:
         return _assisted(self.prior, self.data)
+
+    @cached_property
+    def worth(self) -> float:
+        """How many trials the prior counts as.
+
+        A mixture's tails swell its variance and hide how much its peak weighs, so it goes by local
+        information. Where that breaks down, as for a part that peaks at 0 or 1, it goes by its parts' sizes.
+        """
+        prior = self.prior
+        if prior.is_one_beta:
+            return float(prior.ess())
+        has_peaks = all(min(a, b) > 1 or a == b == 1 for _, a, b in prior.parts)
+        if has_peaks and (local := ess_elir(prior)[0]) and local > 0:
+            return local
+        return float(sum(weight * (a + b) for weight, a, b in prior.parts))
 
     @property
     def mle(self) -> float | None:

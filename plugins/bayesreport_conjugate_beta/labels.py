@@ -1,7 +1,7 @@
 """What the values and keys are called in a report."""
 
 from bayesreport import Quantity, message
-from bayesreport.kit.wording import percent
+from bayesreport.kit.wording import percent, quoted
 from bayesreport_conjugate_beta.design import labels as design
 from bayesreport_conjugate_beta.study import Study
 from bayesreport_conjugate_beta.words import points
@@ -11,6 +11,11 @@ def terms(study: Study) -> dict[str, str]:
     """What fills the slots of the labels."""
     keys, words = study.keys, study.words
     found = words.terms
+    league = study.league
+    has_baseline = league and league.baseline is not None
+    found["baseline"] = (
+        quoted(league.names[league.baseline or 0]) if league and has_baseline else words.control
+    )
     if keys.test:
         found["value"] = percent(keys.test.value)
     if keys.rope:
@@ -124,25 +129,29 @@ _GROUPS = {
     "groups.*.mle": Quantity("observed {rate} for “{0}”", "percent", _GROUP_SD),
     "groups.*.prob_best": Quantity("chance that “{0}” is the best", "chance"),
     "groups.*.expected_loss": Quantity("expected loss from choosing “{0}”", "percent"),
-    "groups.*.difference.mean": Quantity("estimated difference for “{0}”", "percent", _GROUP_GAP_SD),
-    "groups.*.difference.median": Quantity("median difference for “{0}”", "percent", _GROUP_GAP_SD),
+    "groups.*.difference.mean": Quantity(
+        "estimated difference for “{0}” against {baseline}", "percent", _GROUP_GAP_SD
+    ),
+    "groups.*.difference.median": Quantity(
+        "median difference for “{0}” against {baseline}", "percent", _GROUP_GAP_SD
+    ),
     "groups.*.difference.eti.0": Quantity(
-        "lower bound for the difference for “{0}”", "percent", _GROUP_GAP_SD
+        "lower bound for the difference for “{0}” against {baseline}", "percent", _GROUP_GAP_SD
     ),
     "groups.*.difference.eti.1": Quantity(
-        "upper bound for the difference for “{0}”", "percent", _GROUP_GAP_SD
+        "upper bound for the difference for “{0}” against {baseline}", "percent", _GROUP_GAP_SD
     ),
     "groups.*.difference.prob_positive": Quantity(
-        "chance that the difference for “{0}” is positive", "chance"
+        "chance that the difference for “{0}” against {baseline} is positive", "chance"
     ),
     "groups.*.difference.prob_negative": Quantity(
-        "chance that the difference for “{0}” is negative", "chance"
+        "chance that the difference for “{0}” against {baseline} is negative", "chance"
     ),
     "groups.*.difference.prob_above_margin": Quantity(
-        "chance that the difference for “{0}” is above {margin}", "chance"
+        "chance that the difference for “{0}” against {baseline} is above {margin}", "chance"
     ),
     "groups.*.difference.prob_below_margin": Quantity(
-        "chance that the difference for “{0}” is below {margin}", "chance"
+        "chance that the difference for “{0}” against {baseline} is below {margin}", "chance"
     ),
 }
 

@@ -14,6 +14,8 @@ from bayesreport_conjugate_beta.study import Study
 
 FACTOR = 4
 """A prior worth this many times fewer or more trials would surprise nobody."""
+FAR = 10
+"""The distance of a prior that hardly anyone would hold."""
 _GROUPS_RETYPED = 200
 
 
@@ -21,6 +23,12 @@ def rounded(rate: float) -> float:
     """A rate to three digits of its distance from the nearer end."""
     near = float(f"{max(min(rate, 1 - rate), 1e-12):.3g}")
     return near if rate <= 0.5 else 1 - near
+
+
+def is_spike(mean: float, strength: float) -> bool:
+    """Whether a prior is so weak for its mean that it piles up at the nearer end, and not round the mean."""
+    near = min(mean, 1 - mean)
+    return near < 0.2 and near * strength < 0.25
 
 
 def centre_of(study: Study) -> float:
@@ -148,6 +156,13 @@ def _strength(facts: Facts) -> Search:
         return instead(sceptic) | (instead(sceptic, "control.") if study.pairs is not None else {})
 
     def sentence(strength: float, upward: bool, holds: bool) -> Text:
+        rate = facts.words.own_rate if study.pairs is None else facts.words.rate
+        if not upward and is_spike(centre, strength):
+            return Text(
+                "A prior belief that the {rate} is most likely very close to {end} would change the verdict.",
+                rate=rate,
+                end=percent(round(centre)),
+            )
         return Text(
             "A prior belief that the {rate} is about {centre} would change the verdict if it were worth "
             "more than "
@@ -156,7 +171,7 @@ def _strength(facts: Facts) -> Search:
             else "A prior belief that the {rate} is about {centre} would change the verdict if it were "
             "worth fewer "
             "than {size} {trials}.",
-            rate=facts.words.own_rate if study.pairs is None else facts.words.rate,
+            rate=rate,
             size=_apart(strength, prior.ess()),
             **slots,
         )
@@ -170,7 +185,9 @@ def _strength(facts: Facts) -> Search:
         "log",
         stated=prior.ess() if is_stated else None,
         sentence=sentence,
-        distance=lambda strength: 1 + abs(math.log(strength / prior.ess(), FACTOR)),
+        distance=lambda strength: (
+            FAR if is_spike(centre, strength) else 1 + abs(math.log(strength / facts.arm.worth, FACTOR))
+        ),
         subject="prior",
     )
 

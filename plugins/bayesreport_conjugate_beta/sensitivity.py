@@ -12,7 +12,7 @@ from bayesreport_conjugate_beta.keys import BetaKeys
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.prior_keys import LARGEST_PARAMETER, SMALLEST_PARAMETER
 from bayesreport_conjugate_beta.report.facts import Facts
-from bayesreport_conjugate_beta.searches import FACTOR, centre_of, instead, rounded, searches
+from bayesreport_conjugate_beta.searches import FACTOR, FAR, centre_of, instead, is_spike, rounded, searches
 from bayesreport_conjugate_beta.study import Study
 
 _OPPOSING_TRIALS = 10
@@ -132,4 +132,5 @@ def _opposing(facts: Facts) -> Scenario:
     strength = float(f"{max(_OPPOSING_TRIALS, min(arm.prior.ess(), LARGEST_PARAMETER)):.3g}")
     label = say("Prior at {mean}, worth {size}", mean=percent(round(mean, 15)), size=facts.worth(strength))
     overrides = instead({"mean": mean, "strength": strength})
-    return _described(overrides, label, facts.words.name if study.control else None, 3)
+    distance = FAR + 1 if is_spike(mean, strength) else 3
+    return _described(overrides, label, facts.words.name if study.control else None, distance)

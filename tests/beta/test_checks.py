@@ -69,7 +69,7 @@ def test_the_lines_that_the_cure_gives_can_be_run(rate, table, tmp_path, monkeyp
     [
         ("P" * 240 + "F" * 9, "undecided", "100% up to number 240, and 0% after"),
         (("P" * 71 + "F" * 7 + "P" * 40) * 5, "undecided", "come in runs"),
-        ("PPPPPPPPFPPPPPPPPPPPPPPPPPPPPP" * 8, "holds", "The rest are “F”."),
+        ("PPPPPPPPFPPPPPPPPPPPPPPPPPPPPP" * 8, "holds", "Counted as failures: “F”."),
     ],
 )
 def test_stretches_of_a_sequence(rate, table, sequence, verdict, detail):

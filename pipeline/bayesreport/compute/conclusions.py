@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bayesreport.compute.rules import rule_sentence
 from bayesreport.compute.runs import AnalysisRun
-from bayesreport.compute.verdicts import JudgedCheck, Judgement, grounds
+from bayesreport.compute.verdicts import AWAITED, JudgedCheck, Judgement, grounds
 from bayesreport.contract.blocks import Finding, Role
 from bayesreport.contract.claims import Claim
 from bayesreport.text.messages import Text, Verbatim, sentences
@@ -46,9 +46,11 @@ def conclude(run: AnalysisRun, judgement: Judgement, findings: Sequence[Finding]
         answer = first.sentence
         if run.claims:
             answer = sentences(Text("Cannot be judged."), answer)
-    elif run.claims:
+    elif judgement.verdict in ("holds", "fails"):
         answer = _outcome(run, judgement)
     rules = [sentence for claim in run.claims for sentence in _rules(run, claim, judgement)]
+    if not withholding and any(map(run.awaits, run.claims)):
+        support = [*support, Text(AWAITED)]
     observed = _in_role(findings, "observation")
     # Repaired figures follow the reason for the repair.
     repaired = [deciding.check.sentence] if deciding and deciding.effect == "replaces" else []

@@ -132,6 +132,9 @@ class AnalysisRun:
         sd = self.value(quantity.sd) if quantity.sd and self.gives(quantity.sd) else None
         return Value(self.value(path), quantity.kind, sd, per=quantity.per)
 
+    def awaits(self, claim: Claim) -> bool:
+        return bool(self.result.awaits and self.guarded(self.result.awaits, claim))
+
     def claim_holds(self) -> bool | None:
         claims = self.entry.claims
         return all(claim.holds(self.value(claim.path)) for claim in claims) if claims else None

@@ -10,10 +10,12 @@ from bayesreport.contract.checks import Check, Repair
 from bayesreport.contract.claims import Claim
 from bayesreport.contract.labels import covers
 from bayesreport.contract.result import Result
-from bayesreport.text.messages import Text, say, translated
+from bayesreport.text.messages import Text, message, say, translated
 
 Verdict = Literal["holds", "fails", "undecided"]
 Effect = Literal["passed", "overruled", "caution", "harmless", "replaces", "withholds"]
+
+AWAITED = message("The claim cannot be judged until the data are in.")
 
 
 @dataclass(frozen=True)
@@ -143,7 +145,7 @@ def _judge_check(run: AnalysisRun, check: Check) -> JudgedCheck:
 def _judge_claim(run: AnalysisRun, claim: Claim, judgement: Judgement) -> JudgedClaim:
     value = run.value(claim.path)
     verdict: Verdict = "holds" if claim.holds(value) else "fails"
-    if any(claim in judged.doubted for judged in judgement.checks):
+    if run.awaits(claim) or any(claim in judged.doubted for judged in judgement.checks):
         verdict = "undecided"
     label, printable = run.quantity(claim.path).label, grounds(run, claim, judgement)
     sentence = " ".join(str(rule_sentence(each, claim, repair)) for each, repair in printable)
@@ -151,7 +153,7 @@ def _judge_claim(run: AnalysisRun, claim: Claim, judgement: Judgement) -> Judged
         str(claim),
         value,
         verdict == "holds",
-        sentence or say("The {label} cannot be given.", label=label),
+        say(AWAITED) if run.awaits(claim) else sentence or say("The {label} cannot be given.", label=label),
         verdict,
         label,
         str(against_rule(printable[0][0], claim)[0]) if printable and verdict != "undecided" else None,
@@ -161,6 +163,8 @@ def _judge_claim(run: AnalysisRun, claim: Claim, judgement: Judgement) -> Judged
 
 def grounds(run: AnalysisRun, claim: Claim, judgement: Judgement) -> list[tuple[AnalysisRun, Repair | None]]:
     """The runs whose value of a claim may be printed: the stated one, repairs of it, or none."""
+    if run.awaits(claim):
+        return []
     against = [judged for judged in judgement.checks if judged.discredits and claim in judged.borne]
     if not against:
         return [(run, None)]

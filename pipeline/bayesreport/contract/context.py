@@ -55,6 +55,9 @@ class Run(Protocol):
     def shown(self, path: str) -> Value:
         """The value at `path`, ready to print with the digits that suit it."""
 
+    def awaits(self, claim: Claim) -> bool:
+        """Whether a claim is about data that are still to come."""
+
     def claim_holds(self) -> bool | None:
         """Whether all the bare claims hold, with no checks, or None if there are none."""
 

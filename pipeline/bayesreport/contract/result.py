@@ -26,6 +26,8 @@ class Result:
     writes `NAME.ID.rows.csv`. No report carries them.
     `units` is for values whose way of printing follows the data. By path, or the start of one, it gives a
     kind or a `Per`, which comes before the kind of the `Quantity`.
+    `awaits(claim)` tells whether a claim is about data that are still to come, as in a plan. It is then
+    undecided, and page one keeps the analysis's own answer.
     """
 
     values: Mapping[str, Any]
@@ -36,6 +38,7 @@ class Result:
     conclusion: Callable[[Claim, bool], Text | None] | None = None
     files: Callable[[], Mapping[str, bytes]] = dict
     units: Callable[[], Mapping[str, Kind | Per]] = dict
+    awaits: Callable[[Claim], bool] | None = None
 
 
 @dataclass(frozen=True)

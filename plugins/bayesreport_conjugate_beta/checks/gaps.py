@@ -67,9 +67,9 @@ def blanks(facts: Facts) -> Iterator[Check]:
                 name=name,
             )
         else:
-            how = Text(
-                "Counting the blanks as {outcomes}", outcomes=(words.success if won else words.failure).many
-            )
+            other = facts.counts_mishaps and facts.failure_labels
+            lost = quoted(other[0]) if other else words.failure.many
+            how = Text("Counting the blanks as {outcomes}", outcomes=words.success.many if won else lost)
         filled = (arm.given(arm.data.filled(each)) for arm, each in zip(study.arms, outcomes, strict=False))
         cases[how] = again(facts, study.with_arms(*filled))
     sentence = Text("The answer depends on outcomes that are blank.")

@@ -49,7 +49,7 @@ def conflict(facts: Facts) -> Iterator[Check | Block]:
     if not (found := list(_surprises(facts))):
         return
     p, _, name, expected, seen = min(found, key=lambda each: each.p)
-    evidence = Text("It gave data at least as surprising a chance of {p:chance}.", p=p)
+    evidence = Text("Under the prior, the chance of data at least this surprising is {p:chance}.", p=p)
     if p * len(found) >= _CAUTION_BELOW:
         yield Check("conflict", True, Text("The data are in line with the prior."), evidence=evidence)
         return

@@ -107,7 +107,7 @@ def reversal(facts: Facts) -> Iterator[Check | Block]:
         Text(
             "The difference turns round once “{column}” is allowed for."
             if max(shares) > 1
-            else "Most of the difference goes once “{column}” is allowed for.",
+            else "The difference changes once “{column}” is allowed for.",
             column=strata.column,
         ),
         OF_LEAGUE if league else OF_CONTRAST,

@@ -83,7 +83,22 @@ def _implied(facts: Facts) -> list[Claim]:
     return claims
 
 
+def awaits(facts: Facts, claim: Claim) -> bool:
+    """Whether a claim is about a result that has no data yet, or about the end of a study that goes on."""
+    if claim.constant == "null" or not under([claim], RESULTS):
+        return False
+    if not any(arm.data.trials for arm in facts.study.arms):
+        return claim.path != "design.predictive_probability"
+    design = facts.study.design
+    is_of_end = claim.path == "design.success" or (
+        claim.path == "design.decision" and claim.constant in ("success", "failure")
+    )
+    return bool(design and is_of_end and design.course.decision == "continue" and design.can_still_succeed)
+
+
 def support(facts: Facts) -> Iterator[Check]:
+    if facts.study.design and not facts.study.design.has_data:
+        return
     of_groups = [claim for claim in under(facts.claims, OF_GROUPS) if claim.path != "best"]
     if empty := [claim.path for claim in of_groups if claim.constant != "null" and _lacks_data(facts, claim)]:
         yield Check("support", False, Text("The claim is about a group with no data."), empty)

@@ -72,7 +72,9 @@ def _error_rate(trial: "Trial", values: Mapping[str, Any]) -> Check:
         "At true rates of {low} to {high} for {control}, the chance of a false success is at most {chance}."
         if within
         else "The chance of a false success is {chance}.",
-        chance=apart(peak.chance, ERROR_LIMIT, kind="chance"),
+        chance=Value(1, "chance")
+        if within and peak.chance > 0.9999
+        else apart(peak.chance, ERROR_LIMIT, kind="chance"),
         low=low,
         high=high,
         control=trial.phrases.words.control,

@@ -31,8 +31,8 @@ def tracked(trial: "Trial") -> list[str]:
     if _claims_what_was_sought(trial):
         return ["design.trials", "design.probability"] if design.false_positive_limit else ["design.trials"]
     return [
-        *([] if design.has_two_arms else ["design.critical_successes"]),
         "design.false_positive_rate",
+        *([] if design.has_two_arms else ["design.critical_successes"]),
         "design.assurance" if design.hoped is None else "design.power",
     ]
 

@@ -90,6 +90,11 @@ class Trial:
         return Course(self.plan, hits, Counts(*(each.trials for each in data)), orders)
 
     @property
+    def can_still_succeed(self) -> bool:
+        may_stop_early = (self.plan.early_success or 1) < self.plan.probability
+        return may_stop_early or not isinstance(self.course.prospect, int) or bool(self.course.prospect)
+
+    @property
     def goal_paths(self) -> list[str]:
         """The values that are the very probability that the rule is about."""
         keys, design = self.keys, self.design

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from bayesreport import Assumption, Finding, Observation, Plural
 from bayesreport.kit.wording import capitalised, listed, quoted
 from bayesreport_conjugate_beta.arm import Arm
+from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.observations import Groups
+from bayesreport_conjugate_beta.prior_keys import parts_of
 from bayesreport_conjugate_beta.report.facts import Facts, share
 
 _WORTH_SAYING = 20
@@ -42,8 +44,14 @@ def _of_groups(facts: Facts, groups: Groups) -> Iterator[Observation]:
 
 
 def _failure_labels(facts: Facts) -> Iterator[Observation]:
-    if labels := dict.fromkeys(label for arm in facts.study.arms for label in arm.data.failure_labels):
-        yield Observation("The rest are {labels}.", labels=listed(labels))
+    if labels := facts.failure_labels:
+        yield Observation(
+            "Counted as the other outcome: {labels}."
+            if facts.counts_mishaps
+            else "Counted as {failures}: {labels}.",
+            failures=facts.words.failure.many,
+            labels=listed(labels),
+        )
 
 
 def _totals(facts: Facts, arm: Arm, name: str) -> Observation:
@@ -77,11 +85,11 @@ def _totals(facts: Facts, arm: Arm, name: str) -> Observation:
 def borrowing(facts: Facts) -> Iterator[Observation]:
     study, words = facts.study, facts.words
     for arm, prefix, name in zip(study.arms, ("", "control."), (words.name, words.control), strict=False):
-        # The tails of a safeguard swell a mixture's variance, and hide how much its peak weighs.
-        local = None if arm.prior.is_one_beta else facts[f"{prefix}prior.ess_elir"]
-        size, history = max(arm.prior.ess(), local or 0), arm.keys.history
+        size, history = arm.worth, arm.keys.history
         is_earlier = any(path.startswith(f"{prefix}prior") for path in study.context.looked_up)
-        is_earlier |= bool(history and history.weight)
+        if history and history.weight and Mixture.weighted(parts_of(arm.keys.prior)).is_vague:
+            # The vague prior that they update is no earlier result.
+            size, is_earlier = min(size, history.weight * history.trials), True
         if (
             arm.prior.is_vague
             or size < 1
@@ -97,17 +105,15 @@ def borrowing(facts: Facts) -> Iterator[Observation]:
             )
         elif study.control:
             yield Observation(
-                "For {name}, earlier results count as another {size}."
+                "For {name}, earlier results are worth {size}."
                 if is_earlier
-                else "For {name}, prior belief counts as another {size}.",
+                else "For {name}, prior belief is worth {size}.",
                 name=name,
                 size=facts.worth(size),
             )
         else:
             yield Observation(
-                "Earlier results count as another {size}."
-                if is_earlier
-                else "Prior belief counts as another {size}.",
+                "Earlier results are worth {size}." if is_earlier else "Prior belief is worth {size}.",
                 size=facts.worth(size),
             )
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesreport import InputError, Text, Value, look_up, say
 from bayesreport.kit.wording import percent, quoted
-from bayesreport_conjugate_beta.assertions import split_group
+from bayesreport_conjugate_beta.assertions import assertion, split_group
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.study import Study
 from bayesreport_conjugate_beta.words import Words
@@ -66,6 +66,21 @@ class Facts:
         return self.is_claimed(start) or any(
             path.startswith(start) for path in (design.goal_paths if design else ())
         )
+
+    @property
+    def failure_labels(self) -> list[str]:
+        return list(dict.fromkeys(label for arm in self.study.arms for label in arm.data.failure_labels))
+
+    @property
+    def counts_mishaps(self) -> bool:
+        """Whether a low rate is wanted, as of deaths, so that "failure" is no word for the other outcome."""
+        keys = self.keys
+        wishes = [said.upper for claim in self.claims if (said := assertion(claim, keys))]
+        if keys.compare and keys.compare.best:
+            wishes.append(keys.compare.best == "highest")
+        if keys.design:
+            wishes.append(keys.design.upper)
+        return bool(wishes) and not any(wishes) and not keys.words.failure
 
     @cached_property
     def claimed_groups(self) -> list[str]:

@@ -37,7 +37,7 @@ def _parts(facts: Facts) -> Iterator[tuple[str, Text | None]]:
     study, league = facts.study, facts.study.league
     yield (
         "model",
-        Text("Each of *n* independent trials is a success with one rate θ, and *s* are (@eq-model)."),
+        Text("The data are *s* successes in *n* independent trials with one rate θ (@eq-model)."),
     )
     yield "update", None
     if not all(arm.prior.is_one_beta for arm in study.arms):

@@ -73,16 +73,15 @@ def origin(facts: Facts, arm: Arm, prefix: str, name: str | None) -> Text:
 def _prior(facts: Facts, arm: Arm, prefix: str, name: str | None) -> Text:
     if arm.prior.is_vague:
         return origin(facts, arm, prefix, name)
-    elir = None if arm.prior.is_one_beta else facts[f"{prefix}prior.ess_elir"]
     return sentences(
         origin(facts, arm, prefix, name),
         Text(
             "Its mean is {mean}, and it is worth {size}.",
             mean=facts.rate(f"{prefix}prior", "mean"),
-            size=facts.worth(facts[f"{prefix}prior.ess"]),
+            size=facts.worth(arm.worth),
         ),
-        Text("By local information (ELIR) it is worth {size}.", size=facts.worth(elir))
-        if elir and elir > 0
+        Text("That worth is its expected local information ratio (ELIR).")
+        if not arm.prior.is_one_beta and arm.worth == facts[f"{prefix}prior.ess_elir"]
         else None,
     )
 

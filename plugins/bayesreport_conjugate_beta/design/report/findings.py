@@ -15,7 +15,6 @@ from bayesreport import (
     sentences,
 )
 from bayesreport.kit.wording import apart, percent
-from bayesreport_conjugate_beta.design.course import OF_THE_DECISION
 from bayesreport_conjugate_beta.design.keys import Rates
 from bayesreport_conjugate_beta.design.maths.errors import feasible
 from bayesreport_conjugate_beta.design.maths.plan import Plan
@@ -73,6 +72,8 @@ def false_positives(trial: "Trial") -> Text:
     chance = (
         peak.chance if isinstance(peak.chance, int) else apart(peak.chance, *_limits(trial), kind="chance")
     )
+    if design.has_two_arms and peak.chance > 0.9999:
+        chance = 1  # A bound of "at most over 99.99%" would say nothing.
     if not design.has_two_arms:
         return Text(
             "At {truth}, the chance of accepting, or consumer's risk, is {chance:chance}."
@@ -195,8 +196,6 @@ def findings(trial: "Trial") -> Iterator[Finding]:
     classical = against_classical(trial) if is_acceptance_plan(trial) else None
     if (more := sentences(_expected_error(trial), power, _savings(trial), classical)).slots:
         yield Finding(more)
-    if is_claimed(trial, *OF_THE_DECISION):
-        yield Finding("The claim is about the study's result, so it cannot hold until there are data.")
     if trial.design.acceptance:
         yield Assumption("This assumes a random sample that is a small part of the whole.")
     else:
@@ -206,7 +205,7 @@ def findings(trial: "Trial") -> Iterator[Finding]:
 def conclusion(trial: "Trial", claim: Claim, holds: bool) -> Text | None:
     if not claim.path.startswith("design."):
         return None
-    if claim.path in OF_THE_DECISION or (holds and not trial.design.trials):
+    if holds and not trial.design.trials:
         return _recommendation(trial)
     return Text(
         "The plan for {size} meets the requirement."
