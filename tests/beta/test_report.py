@@ -69,7 +69,8 @@ def test_page_one_for_the_coin(rate):
     words = {"trial": "toss", "success": "tail"}
     result = rate(data={"sequence": "TTHTTHTTHTTT", "success": "T"}, test={"value": "1/2"}, words=words)
     assert " ".join(result.findings) == (
-        "The rate of tails is about 71%. The data show 9 tails out of 12 tosses (75%). Counted as failures: “H”. "
+        "The rate of tails is about 71%. The data show 9 tails out of 12 tosses (75%). "
+        "Counted as failures: “H”. "
         "The chance that the rate of tails is above 50% is 95.4%. "
         "The rate of tails is probably between 46% and 91%. This assumes a random sample."
     )
