@@ -3,6 +3,7 @@ import pytest
 import bayesreport as br
 from bayesreport.cli.catalogues import messages_in
 from bayesreport.kit import wording
+from bayesreport.text.language import Language, speaking
 
 
 @pytest.mark.parametrize(
@@ -59,3 +60,10 @@ def test_messages_are_found_in_source_and_templates(desk):
     )
     desk.write("p/a.j2", '{{ say("D") }}')
     assert list(messages_in(desk.folder / "p")) == ["D", "A", "B", ("{n} c", "{n} cs")]
+
+
+@pytest.mark.parametrize(("rate", "expected"), [("taux", "Taux"), ("pH moyen", "pH moyen")])
+def test_a_slot_that_opens_a_translated_sentence_gets_its_capital(rate, expected):
+    with speaking(Language.load("fr", [])):
+        assert br.say("The {quantity} is above {value}.", quantity=rate, value=1).startswith(expected)
+        assert br.say("{rate} per {unit}", rate=rate, unit="an") == f"{rate} par an"

@@ -7,6 +7,7 @@ from fractions import Fraction
 from bayesreport.contract.params import Word
 from bayesreport.text.lists import joined as joined
 from bayesreport.text.messages import Plural, Text, Verbatim, say
+from bayesreport.text.messages import capitalised as capitalised
 from bayesreport.text.numbers import Kind, Value, exact, telling
 
 
@@ -41,12 +42,6 @@ def _plural(word: str) -> str:
     # "356 passed out of 360" reads well as it is.
     is_participle = len(word) > 4 and word.endswith("ed") and not word.endswith("eed")
     return word if word.endswith("s") or is_participle else word + "s"
-
-
-def capitalised(text: object) -> str:
-    """For the start of a sentence or a heading. A word with capitals of its own, such as pH, stays."""
-    plain = str(text)
-    return plain[:1].upper() + plain[1:] if plain[:1].islower() and plain.split()[0].islower() else plain
 
 
 def quoted(name: str) -> str:

@@ -57,6 +57,9 @@ class Text:
         whole = abs(int(number)) if float(number).is_integer() else 2
         return language.current().translations.ngettext(one, many, whole)
 
+    def _is_capitalised(self) -> bool:
+        return (self.template if isinstance(self.template, str) else self.template.one)[:1].isupper()
+
     def fill(self, protect: Callable[[str], str] = str) -> str:
         """The template with each slot's text, passed through `protect`, in its place."""
 
@@ -65,12 +68,14 @@ class Text:
             if name not in self.slots:
                 return slot[0]
             value = self.slots[name]
+            # A translation may open with a slot where the English opens with "The".
+            cased = capitalised if slot.start() == 0 and self._is_capitalised() else str
             if isinstance(value, Text):
-                return value.fill(protect)
+                return cased(value.fill(protect))
             printed = show(value, cast(Kind, kind or "number"))
             if isinstance(printed, Bound):
                 printed = say("over {limit}" if printed.side == ">" else "under {limit}", limit=printed.limit)
-            return protect(printed)
+            return protect(cased(printed))
 
         return _SLOT.sub(slot_text, self._translated())
 
@@ -104,6 +109,12 @@ def slot_names(template: str) -> frozenset[str]:
 def has_words(template: str) -> bool:
     """Whether there is anything to translate, beside slots."""
     return bool(_SLOT.sub("", template).strip())
+
+
+def capitalised(text: object) -> str:
+    """For the start of a sentence or a heading. A word with capitals of its own, such as pH, stays."""
+    plain = str(text)
+    return plain[:1].upper() + plain[1:] if plain[:1].islower() and plain.split()[0].islower() else plain
 
 
 def say(template: str | Plural, /, **slots: Any) -> str:
