@@ -24,7 +24,7 @@ CHECK_TITLES = {
 }
 _RARE = 0.005
 _MOST_OUTLIERS = 4
-_LARGEST_ERROR, _LEAST_COVERAGE = 0.1, 0.9
+_LARGEST_BOLDNESS, _LARGEST_ERROR, _LEAST_COVERAGE = 0.1, 0.2, 0.9
 _RESULTS = ("typical", "average", "new_group", "spread", "groups", "standing_out", "as_prior")
 
 
@@ -197,7 +197,9 @@ def _fit(words: Wording) -> Check:
         held=stand_in.coverage,
     )
     slots = {"group": words.group.one}
-    if stand_in.error <= _LARGEST_ERROR and stand_in.coverage >= _LEAST_COVERAGE:
+    # With few groups the exact peak is sharp. A flatter one only borrows less, so it may err by more.
+    is_close = stand_in.boldness <= _LARGEST_BOLDNESS and stand_in.error <= _LARGEST_ERROR
+    if is_close and stand_in.coverage >= _LEAST_COVERAGE:
         return Check(
             "prior_fit",
             True,

@@ -132,3 +132,8 @@ def test_outliers_do_not_hide_each_other(pooled, odd):
     assert failed(found) == ["outlier"]
     assert all(f"“G{9 + at}”" in found.findings[0] for at in range(len(odd)))
     assert "about 26.1%" in " ".join(found.findings)
+
+
+def test_a_prior_that_errs_by_being_flatter_may_be_borrowed(pooled):
+    found = pooled("estimates", [0, 0.02, -0.02], [0.1] * 3, (0, 2, 0.5))
+    assert found.values["prior_fit"]["error"] > 0.1 and not failed(found)

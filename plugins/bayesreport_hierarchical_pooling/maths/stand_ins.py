@@ -18,18 +18,24 @@ class StandIn(NamedTuple):
 
     `worth` is in trials, or in exposure; for estimates it is a precision. `error` is the largest gap between
     its distribution function and the exact one, and `coverage` the exact probability of its 95% interval.
+    `boldness` is the most by which it understates the probability of a tail.
     """
 
     prior: dict[str, Any]
     worth: float
     error: float
     coverage: float
+    boldness: float
 
 
-def _misfit(own: Array, exact: Array) -> tuple[float, float]:
+def _misfit(own: Array, exact: Array) -> tuple[float, float, float]:
     """From the two distribution functions, at the same points."""
     low, high = np.interp([0.025, 0.975], own, exact)
-    return float(np.abs(own - exact).max()), float(high - low)
+    return (
+        float(np.abs(own - exact).max()),
+        float(high - low),
+        float(np.where(exact < 0.5, exact - own, own - exact).max()),
+    )
 
 
 def _points(exact: Blend) -> Array:
@@ -113,18 +119,16 @@ def beta_mixture(exact: Blend) -> StandIn:
         parameters = _improved(np.array([np.full(count, -np.log(count)), means, strengths]), eta, density)
         heights = np.exp(_log_betas(parameters, fine)).sum(axis=0)
         own = np.append(0, np.cumsum(np.diff(fine) * (heights[1:] + heights[:-1]) / 2))
-        found.append((*_misfit(own, totals), count, parameters))
-        if found[-1][0] < _CLOSE_ENOUGH:
+        found.append((_misfit(own, totals), count, parameters))
+        if found[-1][0][0] < _CLOSE_ENOUGH:
             break
-    error, coverage, _, parameters = min(found)
+    misfit, _, parameters = min(found)
     weights, (alpha, beta) = np.exp(parameters[0]), _shapes(parameters)
     means, rests = alpha / (alpha + beta), beta / (alpha + beta)
     variance = weights @ (means * rests / (alpha + beta + 1) + (means - weights @ means) ** 2)
     parts = sorted(np.transpose([weights, alpha, beta]).tolist(), reverse=True)
     mixture = [dict(zip(("weight", "alpha", "beta"), part, strict=True)) for part in parts]
-    return StandIn(
-        {"mixture": mixture}, float((weights @ means) * (weights @ rests) / variance - 1), error, coverage
-    )
+    return StandIn({"mixture": mixture}, float((weights @ means) * (weights @ rests) / variance - 1), *misfit)
 
 
 def gamma(exact: Blend) -> StandIn:
