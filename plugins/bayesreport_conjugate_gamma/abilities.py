@@ -20,6 +20,7 @@ from bayesreport import (
     Unavailable,
     say,
 )
+from bayesreport.kit import standard
 from bayesreport.kit.gamma import Gamma
 from bayesreport_conjugate_gamma.keys import GammaKeys
 from bayesreport_conjugate_gamma.study import JEFFREYS, Arm, Study
@@ -33,7 +34,7 @@ def standard_checks(keys: GammaKeys, context: Context) -> Checks:
     ]
     if not context.claims:
         track += ["test.prob_above"] * bool(keys.test) + ["ratio.prob_below_margin"] * bool(keys.margin)
-    arms = list(zip(study.arms, ("", "control."), words.names, strict=False))
+    arms = list(zip(study.arms, ("", "control."), words.names if study.control else [None], strict=False))
     # Plain counts in place of a table have no groups to make a claim about.
     is_overall = not any(claim.path.startswith("groups.") for claim in context.claims)
     searches = [_events(words, *each) for each in arms if each[0].totals[1] and is_overall]
@@ -43,14 +44,7 @@ def standard_checks(keys: GammaKeys, context: Context) -> Checks:
 def _scenarios(words: Wording) -> Iterator[tuple[str, Scenario]]:
     arms = dict(zip(("prior", "control.prior"), words.study.arms, strict=False))
     if informed := [key for key, arm in arms.items() if arm.prior != JEFFREYS and arm.totals[1]]:
-
-        def sentence(changes: bool) -> Text:
-            return Text(
-                "Ignoring the prior belief would change the verdict."
-                if changes
-                else "Ignoring the prior belief would not change the verdict."
-            )
-
+        sentence = partial(standard.ignoring_prior, None)
         yield "jeffreys", Scenario(dict.fromkeys(informed, "jeffreys"), say("Jeffreys's prior"), sentence)
     else:
         flat = {key: {"shape": 1, "rate": 0} for key, arm in arms.items() if arm.totals[1]}
@@ -69,36 +63,18 @@ def _keys(shape: float, rate: float) -> dict[str, float]:
     return {"shape": min(max(shape, 1e-6), 1e13), "rate": min(max(rate, 1e-30), 1e30)}
 
 
-def _events(words: Wording, arm: Arm, prefix: str, name: str) -> Search:
+def _events(words: Wording, arm: Arm, prefix: str, name: str | None) -> Search:
     events, exposure = arm.totals
-
-    def sentence(value: float, upward: bool, holds: bool) -> Text:
-        count = round(abs(value - events))
-        slots = {"count": count, "outcomes": words.event.form(count), "name": name}
-        if words.study.control:
-            return Text(
-                "{count:count} more {outcomes} for {name} would have changed the verdict."
-                if upward
-                else "{count:count} fewer {outcomes} for {name} would have changed the verdict.",
-                **slots,
-            )
-        return Text(
-            "{count:count} more {outcomes} would have changed the verdict."
-            if upward
-            else "{count:count} fewer {outcomes} would have changed the verdict.",
-            **slots,
-        )
-
     label = say("number of {events}", events=words.event.many)
     return Search(
         f"{prefix}events",
-        say("{rate} for {name}", rate=label, name=name) if words.study.control else label,
+        say("{label} for {name}", label=label, name=name) if name else label,
         lambda value: {f"{prefix}data": {"events": value, "exposure": exposure}},
         0,
         min(4 * max(each.totals[0] for each in words.study.arms) + 50, 1e12),
         whole=True,
         stated=events,
-        sentence=sentence,
+        sentence=lambda value, upward, holds: standard.other_count(name, words.event, value - events),
         distance=lambda value: abs(value - events) / math.sqrt(events + 1),
         subject="data",
     )
@@ -115,17 +91,8 @@ def _sceptic(words: Wording) -> Search:
     centre = side.value if side and side.value > 0 else words.threshold or centre
 
     def sentence(value: float, upward: bool, holds: bool) -> Text:
-        return Text(
-            "A prior belief that the {rate} is about {centre} would change the verdict if it were worth "
-            "more than {size} {trials}."
-            if upward
-            else "A prior belief that the {rate} is about {centre} would change the verdict if it were worth "
-            "fewer than {size} {trials}.",
-            rate=words.own_rate,
-            centre=words.scale.typed(centre),
-            size=(size := float(f"{value:.2g}")),
-            trials=words.event.form(size),
-        )
+        size, typed = float(f"{value:.2g}"), words.scale.typed(centre)
+        return standard.sceptical_prior(upward, words.own_rate, typed, size, words.event.form(size))
 
     return Search(
         "prior_weight",

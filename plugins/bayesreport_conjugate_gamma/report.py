@@ -23,7 +23,7 @@ from bayesreport import (
     sentences,
 )
 from bayesreport.kit import plots
-from bayesreport.kit.estimates import interval_column
+from bayesreport.kit.estimates import interval_name
 from bayesreport.kit.wording import capitalised, percent
 from bayesreport_conjugate_gamma.checks import homogeneity
 from bayesreport_conjugate_gamma.findings import findings, observations
@@ -116,10 +116,7 @@ def _estimates(words: Wording) -> Table:
             [name, look_up(values, "predictive.mean"), Value(look_up(values, "predictive.eti"), "count")]
         )
     caption = sentences(
-        Text(
-            "Rates are per {unit}, and their estimates are means.",
-            unit=words.scale.per and words.scale.per.amount,
-        ),
+        Text("Rates are per {unit}, and their estimates are means.", unit=words.scale.amount),
         Text("The ratio's estimate is its median.") if study.control else None,
     )
     return Table(
@@ -131,24 +128,18 @@ def _estimates(words: Wording) -> Table:
 
 
 def _densities(words: Wording) -> Figure:
-    study = words.study
-    labels = map(capitalised, words.names) if study.control else [say("After the data")]
-    curves = [
-        plots.Density(label, *arm.posterior.curve(words.scale.factor))
-        for label, arm in zip(labels, study.arms, strict=False)
-    ]
-    if not study.arm.totals[1] and not study.control:
-        curves = [curves[0]._replace(label=say("Before the data"))]
-    elif study.arm.prior.rate and not study.control:
-        curves.append(
-            plots.Density(say("Before the data"), *study.arm.prior.curve(words.scale.factor), behind=True)
-        )
+    study, factor = words.study, words.scale.factor
+    alone = [say("After the data" if study.arm.totals[1] else "Before the data")]
+    named = zip(map(capitalised, words.names) if study.control else alone, study.arms, strict=True)
+    curves = [plots.Density(label, *arm.posterior.curve(factor)) for label, arm in named]
+    if study.arm.totals[1] and study.arm.prior.rate and not study.control:
+        curves.append(plots.Density(say("Before the data"), *study.arm.prior.curve(factor), behind=True))
     low, high = words.scale.interval(study.values["posterior"]["eti"]).raw
     draw = partial(
         plots.densities,
         curves=curves,
         label=words.axis,
-        shaded=plots.Span(low, high, str(interval_column(study.keys.level).heading)),
+        shaded=plots.Span(low, high, interval_name(study.keys.level)),
         marks=words.scale.marks(words.threshold),
     )
     alt = Text("A curve with most of its area from {low} to {high}.", low=low, high=high)

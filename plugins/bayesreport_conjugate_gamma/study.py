@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bayesreport import Context, InputError, Plural, Text
-from bayesreport.kit.events import Events
+from bayesreport.kit.events import Events, refuse_rows
 from bayesreport.kit.gamma import Gamma
 from bayesreport.kit.numerics import Array
 from bayesreport_conjugate_gamma.keys import (
@@ -84,8 +84,10 @@ def _read(prior: Gamma, data: GroupedTable, context: Context, at: tuple[str, ...
     rows = context.table(data, at)
     events, exposure = data.read(rows, at)
     labels = rows.labels(data.by, (*at, "by")) if data.by else None
-    if labels and data.by and (nameless := (labels.codes < 0) & (exposure > 0)).any():
-        raise rows.refusal(int(nameless.argmax()), data.by, "this row has no group; name it, or use where")
+    if labels and data.by:
+        refuse_rows(
+            rows, (labels.codes < 0) & (exposure > 0), data.by, "this row has no group; name it, or use where"
+        )
     if labels and len(labels.names) > GROUP_LIMIT:
         raise InputError(f"has {len(labels.names):,} groups; the limit is {GROUP_LIMIT:,}", (*at, "by"))
 

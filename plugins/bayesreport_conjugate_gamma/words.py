@@ -19,7 +19,7 @@ class Wording:
         self.event = Noun.of(given.event, Plural("event", "events", 1))
         self.unit = Noun.of(given.exposure, Plural("unit of exposure", "units of exposure", 1))
         usual = say("rate of {noun}", noun=self.event.many) if given.event else say("event rate")
-        self.rate = Noun.of(given.rate, Plural("rate", "rates", 1)).one if given.rate else usual
+        self.rate = given.rate[0] if isinstance(given.rate, tuple | list) else given.rate or usual
         self.names = [
             keys.name or say("the test arm"),
             (keys.control and keys.control.name) or say("the control"),

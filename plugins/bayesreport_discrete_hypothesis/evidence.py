@@ -22,6 +22,7 @@ from bayesreport import (
     Probability,
     did_you_mean,
 )
+from bayesreport.kit.events import Trials
 from bayesreport_discrete_hypothesis.maths import fit, fractions, likelihoods
 from bayesreport_discrete_hypothesis.maths.fit import Counts, Observed
 from bayesreport_discrete_hypothesis.maths.likelihoods import Floats
@@ -53,22 +54,12 @@ class BetaRate(Params):
         return self
 
 
-class Binomial(Params):
+class Binomial(Trials):
     """Successes in independent trials."""
 
-    successes: Count = Field(description="The number of successes.")
-    trials: Count = Field(description="The number of trials.")
     rate: dict[Name, Probability | BetaRate] = Field(
         description="The chance of success under each hypothesis: a number, or {alpha, beta}."
     )
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.successes > self.trials:
-            raise InputError(
-                f"must not exceed the {self.trials} trials; got {self.successes}", ("successes",)
-            )
-        return self
 
     def by_hypothesis(self) -> dict[KeyPath, Mapping[str, Any]]:
         return {("rate",): self.rate}
@@ -80,12 +71,12 @@ class Binomial(Params):
             logs[list(shapes)] = likelihoods.beta_binomial(*counts, *np.array(list(shapes.values())).T)
         return logs
 
-    def observed(self, name: str, times: int) -> Observed:
+    def observed(self, name: str) -> Observed:
         rate, successes, trials = self.rate[name], self.successes, self.trials
         if isinstance(rate, BetaRate):
-            return Observed(times, parts=[fit.uncertain_rate(successes, trials, rate.alpha, rate.beta)])
+            return Observed(parts=(fit.uncertain_rate(successes, trials, rate.alpha, rate.beta),))
         counts = Counts((successes, trials - successes), (trials * rate, trials * (1 - rate)), True)
-        return Observed(times, counts, "binomial", rate)
+        return Observed(counts, "binomial", rate)
 
     def factors(self) -> int:
         return self.trials
@@ -136,11 +127,11 @@ class Categorical(Observation):
         counts = [self.counts.get(outcome, 0) for outcome in outcomes_of(self.probabilities)]
         return likelihoods.categorical(counts, chance_matrix(self.probabilities, names))
 
-    def observed(self, name: str, times: int) -> Observed:
+    def observed(self, name: str) -> Observed:
         outcomes, total = tuple(sorted(outcomes_of(self.probabilities))), self.factors()
         seen = tuple(self.counts.get(outcome, 0) for outcome in outcomes)
         chances = tuple(self.probabilities[name].get(outcome, 0) for outcome in outcomes)
-        return Observed(times, Counts(seen, tuple(total * p for p in chances), True), outcomes, chances)
+        return Observed(Counts(seen, tuple(total * p for p in chances), True), outcomes, chances)
 
     def factors(self) -> int:
         return sum(self.counts.values())
@@ -164,9 +155,9 @@ class Poisson(Params):
     def likelihood(self, names: Sequence[str]) -> Floats:
         return likelihoods.poisson(self.count, self.exposure, in_order(self.rate, names))
 
-    def observed(self, name: str, times: int) -> Observed:
+    def observed(self, name: str) -> Observed:
         rate = self.rate[name]
-        return Observed(times, Counts((self.count,), (rate * self.exposure,), False), "poisson", rate)
+        return Observed(Counts((self.count,), (rate * self.exposure,), False), "poisson", rate)
 
 
 class Normal(Params):
@@ -189,7 +180,7 @@ class Normal(Params):
     def sd_under(self, name: str) -> float:
         return self.sd[name] if isinstance(self.sd, dict) else self.sd
 
-    def observed(self, name: str, times: int) -> Observed:
+    def observed(self, name: str) -> Observed:
         values, mean, sd = self.values, self.mean[name], self.sd_under(name)
         count, total = len(values), fsum(values)
         tally = fit.Mean(count, total, count * mean, fsum(value - mean for value in values) / sd)
@@ -198,7 +189,7 @@ class Normal(Params):
             int(Decimal(repr(value)).normalize().as_tuple().exponent) for value in values[:100]
         )
         return Observed(
-            times, tally, "normal", (mean, sd), [fit.spread(values, sd)], sqrt(count) * min(unit, 1) / 2
+            tally, "normal", (mean, sd), (fit.spread(values, sd),), sqrt(count) * min(unit, 1) / 2
         )
 
 
@@ -214,7 +205,7 @@ class Stated:
     def likelihood(self, names: Sequence[str]) -> Floats:
         return likelihoods.stated(in_order(self.values, names))
 
-    def observed(self, name: str, times: int) -> None:
+    def observed(self, name: str) -> None:
         """Only the ratios of such numbers have a meaning, so there is no fit to test."""
 
     def factors(self) -> int:

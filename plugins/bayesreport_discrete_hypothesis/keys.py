@@ -31,9 +31,11 @@ class Keys(Params):
     hypotheses: list[Name] | None = Field(
         None, description="The names of the hypotheses, for a uniform prior."
     )
-    evidence: list[Step] = Field([], max_length=MAX_STEPS, description="What was seen, applied in order.")
+    evidence: list[Step] = Field(
+        default_factory=list, max_length=MAX_STEPS, description="What was seen, applied in order."
+    )
     groups: dict[Name, Annotated[list[Name], Field(min_length=1)]] = Field(
-        {}, max_length=MAX_GROUPS, description="Named sets of hypotheses."
+        default_factory=dict, max_length=MAX_GROUPS, description="Named sets of hypotheses."
     )
     loss: dict[Name, dict[Name, Number]] | None = Field(
         None, max_length=MAX_ACTIONS, description="For each action, its loss under each hypothesis."

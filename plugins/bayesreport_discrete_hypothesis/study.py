@@ -1,6 +1,7 @@
 """The keys of an analysis joined to the mathematics. Each part is computed when it is first wanted."""
 
 import math
+from collections import defaultdict
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, NoReturn
@@ -15,7 +16,7 @@ from bayesreport_discrete_hypothesis.keys import Keys
 from bayesreport_discrete_hypothesis.maths import fractions, likelihoods
 from bayesreport_discrete_hypothesis.maths.belief import Belief, normalised, probabilities
 from bayesreport_discrete_hypothesis.maths.decision import Decision
-from bayesreport_discrete_hypothesis.maths.fit import Fit, fit
+from bayesreport_discrete_hypothesis.maths.fit import Fit, Observed, fit
 from bayesreport_discrete_hypothesis.maths.likelihoods import Floats
 from bayesreport_discrete_hypothesis.naming import chance_matrix, in_order, outcomes_of
 
@@ -47,7 +48,7 @@ class Study:
     def _belief(self) -> Belief:
         log_prior = normalised(np.log(in_order(self.keys.weights, self.names)))
         log_likelihood = sum(self.scores, np.zeros(len(self.names)))
-        if not (log_prior + log_likelihood).max() > -math.inf:
+        if not np.maximum.reduce(log_prior + log_likelihood) > -math.inf:
             self._refuse_step(log_prior)
         return Belief(log_prior, log_likelihood)
 
@@ -146,10 +147,11 @@ class Study:
     def fit(self, index: int) -> Fit | None:
         """How well one hypothesis fits the evidence, if it predicts anything that can be tested."""
         if index not in self._fits:
-            name, steps = self.names[index], (step for step in self.keys.evidence if step.times)
-            self._fits[index] = fit(
-                [*filter(None, (step.evidence.observed(name, step.times) for step in steps))]
-            )
+            name, steps = self.names[index], defaultdict[Observed, int](int)
+            for step in self.keys.evidence:
+                if step.times and (observed := step.evidence.observed(name)):
+                    steps[observed] += step.times
+            self._fits[index] = fit(steps)
         return self._fits[index]
 
     def event(self, path: str) -> NDArray[np.bool_] | None:

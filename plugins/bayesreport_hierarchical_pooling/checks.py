@@ -63,7 +63,8 @@ def _suspects(study: Study) -> int:
     """How many groups to test in turn: the farthest, and any more that are far out by a robust measure."""
     estimate, variance = study.rough
     gaps = np.abs(estimate - np.median(estimate))
-    far = np.count_nonzero(gaps > 3 * np.sqrt(np.maximum(variance, (1.48 * np.median(gaps)) ** 2)))
+    reach = math.sqrt(2 * math.log(10 * len(gaps)))  # Chance seldom takes any of so many groups this far.
+    far = np.count_nonzero(gaps > reach * np.sqrt(np.maximum(variance, (1.48 * np.median(gaps)) ** 2)))
     return max(1, min(int(far), len(gaps) // 3, _MOST_OUTLIERS))
 
 

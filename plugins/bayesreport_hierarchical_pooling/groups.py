@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from bayesreport import Context, InputError, Plural, Rows, Text, did_you_mean
-from bayesreport.kit.events import Events
+from bayesreport.kit.events import Events, refuse_rows
 from bayesreport_hierarchical_pooling import keys as k
 from bayesreport_hierarchical_pooling.maths.likelihoods import Array, Binomial, Likelihood, Normal, Poisson
 
@@ -59,16 +59,9 @@ def read(keys: k.PoolingKeys, context: Context) -> Groups:
 
 def _typed(data: k.TypedGroups) -> Groups:
     first = next(iter(data.groups.values()), None)
-    kind = (
-        Binomial
-        if isinstance(first, k.Trials | k.Failures)
-        else Poisson
-        if isinstance(first, Events)
-        else Normal
-    )
-    pairs = np.array([list(vars(group).values()) for group in data.groups.values()], np.float64).reshape(
-        -1, 2
-    )
+    kind = {Events: Poisson, k.Estimate: Normal}.get(type(first), Binomial)  # type: ignore[arg-type]
+    rows = [list(vars(group).values()) for group in data.groups.values()]
+    pairs = np.array(rows, np.float64).reshape(-1, 2)
     pairs[:, 1] += pairs[:, 0] * isinstance(first, k.Failures)
     return Groups(list(data.groups), kind(pairs[:, 0], pairs[:, 1]), np.zeros(len(pairs)))
 
@@ -80,7 +73,7 @@ def _table(data: k.GroupTable, context: Context) -> Groups:
     if data.by:
         labels = rows.labels(data.by, ("data", "by"))
         names, codes = labels.names, labels.codes
-        _refuse(rows, (codes < 0) & ~empty, data.by, "this row has no group; name it, or use where")
+        refuse_rows(rows, (codes < 0) & ~empty, data.by, "this row has no group; name it, or use where")
     else:
         names, codes = [str(row + 1) for row in range(min(len(rows), 10**6))], np.arange(len(rows))
     if (count := len(names) if data.by else len(rows)) > k.GROUP_LIMIT:
@@ -90,7 +83,9 @@ def _table(data: k.GroupTable, context: Context) -> Groups:
     if kind is Normal and data.by:
         again = used.copy()
         again[np.flatnonzero(used)[np.unique(codes[used], return_index=True)[1]]] = False
-        _refuse(rows, again, data.by, "this group already has an estimate; keep one row for each, with where")
+        refuse_rows(
+            rows, again, data.by, "this group already has an estimate; keep one row for each, with where"
+        )
 
     def total(column: Array, chosen: Array) -> Array:
         return np.bincount(codes[chosen], column[chosen], len(names)).astype(float)
@@ -118,28 +113,23 @@ def _columns(data: k.GroupTable, rows: Rows) -> tuple[type[Likelihood], Array, A
     if isinstance(data, k.TrialTable):
         successes = rows.counts(data.successes, ("data", "successes"))
         trials = rows.counts(data.trials, ("data", "trials"))
-        _refuse(rows, np.isnan(trials) & (successes > 0), data.trials, "the number of trials is missing")
-        _refuse(rows, successes > trials, data.successes, "the successes must not exceed the trials")
+        refuse_rows(rows, np.isnan(trials) & (successes > 0), data.trials, "the number of trials is missing")
+        refuse_rows(rows, successes > trials, data.successes, "the successes must not exceed the trials")
         return Binomial, successes, np.nan_to_num(trials)
     if isinstance(data, k.FailureTable):
         successes = rows.counts(data.successes, ("data", "successes"))
         failures = rows.counts(data.failures, ("data", "failures"))
-        _refuse(rows, np.isnan(failures) > np.isnan(successes), data.failures, "this count is missing")
-        _refuse(rows, np.isnan(successes) > np.isnan(failures), data.successes, "this count is missing")
+        refuse_rows(rows, np.isnan(failures) > np.isnan(successes), data.failures, "this count is missing")
+        refuse_rows(rows, np.isnan(successes) > np.isnan(failures), data.successes, "this count is missing")
         return Binomial, successes, np.nan_to_num(successes + failures)
     assert isinstance(data, k.EstimateTable)
     estimate = rows.numbers([data.estimate], ("data", "estimate"))[:, 0]
     se = rows.numbers([data.se], ("data", "se"))[:, 0]
-    _refuse(rows, np.isnan(se) & ~np.isnan(estimate), data.se, "this estimate has no standard error")
-    _refuse(
+    refuse_rows(rows, np.isnan(se) & ~np.isnan(estimate), data.se, "this estimate has no standard error")
+    refuse_rows(
         rows,
         (se < k.SMALLEST) | (se > k.LARGEST),
         data.se,
         "a standard error must be above 0, from 1e-15 to 1e15",
     )
     return Normal, estimate, np.nan_to_num(se)
-
-
-def _refuse(rows: Rows, wrong: Array, column: str, message: str) -> None:
-    if wrong.any():
-        raise rows.refusal(int(wrong.argmax()), column, message)

@@ -16,7 +16,7 @@ from bayesreport import (
     TableSource,
     Word,
 )
-from bayesreport.kit.events import Events, EventTable
+from bayesreport.kit.events import Events, EventTable, Trials
 
 GROUP_LIMIT = 20_000
 COUNT_LIMIT = 10**10
@@ -29,19 +29,6 @@ RATE_PRIOR_LIMITS = {"mean": 100.0, "sd": 100.0, "half_normal": 10.0}
 
 Size = Annotated[Positive, Field(ge=SMALLEST, le=LARGEST)]
 Measure = Annotated[Number, Field(ge=-LARGEST, le=LARGEST)]
-
-
-class Trials(Params):
-    successes: Count = Field(description="The number of successes.")
-    trials: Count = Field(description="The number of trials.")
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.successes > self.trials:
-            raise InputError(
-                f"must not exceed the {self.trials} trials; got {self.successes}", ("successes",)
-            )
-        return self
 
 
 class Failures(Params):
@@ -73,15 +60,8 @@ class TypedGroups(Params):
 
 class GroupTable(TableSource):
     column_keys: ClassVar[tuple[str, ...]] = (
-        "by",
-        "successes",
-        "trials",
-        "failures",
-        "events",
-        "exposure",
-        "estimate",
-        "se",
-        "column",
+        *EventTable.column_keys,
+        *("successes", "trials", "failures", "estimate", "se", "column"),
     )
 
     by: Name | None = Field(None, description="The column that names the groups. With none, each row is one.")

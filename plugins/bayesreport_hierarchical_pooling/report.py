@@ -85,7 +85,7 @@ def _pooled(words: Wording, values: Values) -> Table:
             "Estimates are medians. Half of all possible {groups} lie above the typical one.",
             groups=words.group.many,
         ),
-        Text("Rates are per {unit}.", unit=words.scale.per.amount) if words.scale.per else None,
+        Text("Rates are per {unit}.", unit=words.scale.amount) if words.scale.per else None,
     )
     return Table(
         "pooled", caption, [Column(say("Quantity"), "text"), *_columns(words, say("Estimate"))], rows

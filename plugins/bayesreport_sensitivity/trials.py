@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
 from typing import Any, NamedTuple, TypeGuard
 
 from bayesreport import InputError, Overrides, Problem, Run, Unavailable
@@ -52,7 +51,6 @@ class Target:
         self._held = _held(run, self.paths)
         self._same = run.vary(self._held) if self._held else run
         self.stated = {path: run.shown(path) for path in self.paths}
-        self.per = cache(lambda path: run.quantity(path).per)
 
     @property
     def is_random(self) -> bool:
@@ -61,17 +59,16 @@ class Target:
     def measure(self, run: Run) -> Trial:
         values = {path: run.value(path) for path in self.paths}
         outcomes = tuple([claim.holds(values[claim.path]) for claim in run.claims])
-        random = run.result.monte_carlo_error
-        errors = (
-            {path: run.monte_carlo_error(path) for path in values if is_number(values[path])}
-            if random
-            else {}
-        )
+        if not run.result.monte_carlo_error:
+            return Trial(values, outcomes, {})
+        errors = {path: run.monte_carlo_error(path) for path in values if is_number(values[path])}
         return Trial(values, outcomes, errors)
 
     def vary(self, overrides: Overrides, within: str | None = None) -> Run:
         """A re-run, with what the plugin holds fixed unless the overrides are about that."""
-        is_released = not within and any(_overlap(path, key) for path in overrides for key in self._held)
+        is_released = (
+            self._held and not within and any(_overlap(path, key) for path in overrides for key in self._held)
+        )
         return (self.run if is_released else self._same).vary(overrides, within)
 
     def is_changed(self, run: Run) -> bool:

@@ -39,7 +39,7 @@ def value_name(target: Target, path: str) -> str:
 
 def scaled(target: Target, path: str, raw: Any) -> Any:
     """A raw value in the unit that `value_name` gives."""
-    return per.times(raw) if (per := target.per(path)) else raw
+    return per.times(raw) if (per := target.run.quantity(path).per) else raw
 
 
 def shown(target: Target, path: str, raw: Any) -> Value:

@@ -90,3 +90,8 @@ def test_refusals(events, keys, message):
 def test_a_bad_row_is_refused_with_its_line(events, log, row, message):
     with pytest.raises(bayesreport.InputError, match=rf"log.csv:3.*{message}"):
         events(data=log([("A", 1, 1), row], by="site"))
+
+
+def test_a_repaired_rate_keeps_its_unit(events):
+    found = events(prior={"shape": 50, "rate": 1e6}, data=(30, 12_000), claim="posterior.mean < 0.001")
+    assert "the rule needs less than 100 per 100,000" in " ".join(found.findings)

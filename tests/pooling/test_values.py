@@ -202,3 +202,10 @@ def test_a_pooled_share_is_a_percentage_in_claims_and_sensitivity(pooled):
         pooled(*data, claim="typical.median > 0.25").findings
     )
     assert "%" in " ".join(pooled(*data, others=[study])["s"].findings)
+
+
+def test_the_search_of_the_spread_scans_few_points(pooled):
+    study = {"id": "s", "plugin": "sensitivity", "target": "a"}
+    found = pooled(*STUDIES, others=[study], claim="new_group.eti.1 < 0.48")["s"].values["searches"]["spread"]
+    assert found["points"] <= 18
+    assert pooled(*STUDIES, (0, 2, *found["at"])).values["new_group"]["eti"][1] == approx(0.48, abs=1e-5)

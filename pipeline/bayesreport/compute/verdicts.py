@@ -104,7 +104,10 @@ def overall(claims: Sequence[JudgedClaim]) -> Verdict | None:
 
 
 def repaired(run: AnalysisRun, repair: Repair) -> AnalysisRun:
-    return run.with_result(Result(repair.values, terms=lambda: {**run.terms, **(repair.terms or {})}))
+    terms = repair.terms or {}
+    return run.with_result(
+        Result(repair.values, terms=lambda: {**run.terms, **terms}, units=run.result.units)
+    )
 
 
 def judge(run: AnalysisRun, checks: Iterable[Check]) -> Judgement:

@@ -55,8 +55,8 @@ def at_level(level: float) -> Iterator[Finding]:
         yield Finding("That range has a chance of {level}.", level=percent(level))
 
 
-def interval_column(level: float) -> Column:
-    return Column(say("{level} interval", level=percent(level)))
+def interval_name(level: float) -> str:
+    return say("{level} interval", level=percent(level))
 
 
 class Scale(NamedTuple):
@@ -74,6 +74,11 @@ class Scale(NamedTuple):
     @property
     def factor(self) -> float:
         return self.per.factor if self.per else 1
+
+    @property
+    def amount(self) -> str:
+        """Such as "10,000 hours"."""
+        return self.per.amount if self.per else ""
 
     def with_unit(self, scaled: object) -> str:
         return self.per.after(scaled) if self.per else str(scaled)
@@ -112,7 +117,7 @@ class Scale(NamedTuple):
 
     def columns(self, estimate: str, level: float, threshold: float | None) -> list[Column]:
         """An estimate under this heading, its interval, and the chance above any threshold."""
-        columns = [Column(estimate), interval_column(level)]
+        columns = [Column(estimate), Column(interval_name(level))]
         if threshold is not None:
             columns.append(Column(say("Chance above {value}", value=self.typed(threshold)), "chance"))
         return columns

@@ -1,6 +1,6 @@
-"""Events over an exposure, as a spec types them or a table holds them."""
+"""Successes in trials, and events over an exposure, as a spec types them or a table holds them."""
 
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -16,6 +16,25 @@ _NO_EXPOSURE = "the exposure must be above 0 where there are events"
 _RANGE = "the exposure is past the limit of 1e-15 to 1e18"
 
 
+def refuse_rows(rows: Rows, wrong: Array, column: str, message: str) -> None:
+    """Refuse the first row that is `wrong`, if any is."""
+    if wrong.any():
+        raise rows.refusal(int(wrong.argmax()), column, message)
+
+
+class Trials(Params):
+    successes: Count = Field(description="The number of successes.")
+    trials: Count = Field(description="The number of trials.")
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.successes > self.trials:
+            raise InputError(
+                f"must not exceed the {self.trials} trials; got {self.successes}", ("successes",)
+            )
+        return self
+
+
 class Events(Params):
     events: Count = Field(le=10**12, description="The number of events.")
     exposure: NonNegative = Field(description="The time, distance or amount over which they were counted.")
@@ -29,20 +48,14 @@ class Events(Params):
         return self
 
 
-class EventRows(NamedTuple):
-    """An entry for each row. A blank count is NaN, and a blank exposure beside no events is 0."""
-
-    events: Array
-    exposure: Array
-
-
 class EventTable(TableSource):
     column_keys: ClassVar[tuple[str, ...]] = ("events", "exposure", "by")
 
     events: Name = Field(description="The column of event counts.")
     exposure: Name = Field(description="The column of exposures, such as hours or person-years.")
 
-    def read(self, rows: Rows, at: tuple[str, ...] = ("data",)) -> EventRows:
+    def read(self, rows: Rows, at: tuple[str, ...] = ("data",)) -> tuple[Array, Array]:
+        """Each row's events, NaN if blank, and its exposure, 0 if blank beside no events."""
         events = rows.counts(self.events, (*at, "events"))
         exposure = np.nan_to_num(rows.numbers([self.exposure], (*at, "exposure"))[:, 0])
         for wrong, message in (
@@ -50,6 +63,5 @@ class EventTable(TableSource):
             ((events > 0) & (exposure == 0), _NO_EXPOSURE),
             ((exposure > 0) & ((exposure < _EXPOSURES[0]) | (exposure > _EXPOSURES[1])), _RANGE),
         ):
-            if wrong.any():
-                raise rows.refusal(int(wrong.argmax()), self.exposure, message)
-        return EventRows(events, exposure)
+            refuse_rows(rows, wrong, self.exposure, message)
+        return events, exposure

@@ -19,7 +19,7 @@ def log_total(logs: Floats) -> float:
 
 def normalised(logs: Floats) -> Floats:
     """Log-probabilities in proportion to these log-weights, of which one must be finite."""
-    shifted: Floats = logs - logs.max()
+    shifted: Floats = logs - np.maximum.reduce(logs)
     return shifted - log_total(shifted)
 
 
@@ -33,15 +33,12 @@ def log_rest(logs: Floats) -> Floats:
 
 def probabilities(logs: Floats) -> list[float]:
     """Probabilities from their logarithms. Those that are certain, not just rounded, are the int 0 or 1."""
-    possible = logs > -math.inf
-    count = np.count_nonzero(possible)
-    if count == 1:
-        return [int(flag) for flag in possible]
     numbers: list[float] = np.exp(logs).tolist()
-    if count < len(logs):
-        for index in np.flatnonzero(~possible).tolist():
-            numbers[index] = 0
-    return numbers
+    if len(numbers) > 1 and all(numbers):
+        return numbers
+    possible = (logs > -math.inf).tolist()
+    is_certain = sum(possible) == 1
+    return [p if flag and not is_certain else int(flag) for p, flag in zip(numbers, possible, strict=True)]
 
 
 def probability_of(members: NDArray[np.bool_], logs: Floats) -> float:

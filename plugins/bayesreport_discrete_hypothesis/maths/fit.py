@@ -1,8 +1,9 @@
 """Whether the evidence is what one hypothesis predicts, by deviance."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from operator import mul
 from typing import Literal, NamedTuple
 
 Aspect = Literal["count", "mean", "spread"]
@@ -18,47 +19,49 @@ class Part(NamedTuple):
     freedom: float
 
 
-@dataclass(frozen=True)
-class Counts:
+class Counts(NamedTuple):
     """Poisson counts or, where `has_total`, the cells of a fixed number of trials."""
 
     seen: tuple[float, ...]
     expected: tuple[float, ...]
     has_total: bool
 
-    def plus(self, other: "Counts", times: int) -> "Counts":
-        seen, expected = (
-            tuple(a + times * b for a, b in zip(ours, theirs, strict=True))
-            for ours, theirs in ((self.seen, other.seen), (self.expected, other.expected))
-        )
-        return Counts(seen, expected, self.has_total)
+    @classmethod
+    def added(cls, tallies: Sequence["Counts"], times: Sequence[int]) -> "Counts":
+        seen, expected, has_total = zip(*tallies, strict=True)
+        return cls(_totals(seen, times), _totals(expected, times), has_total[0])
 
     def part(self) -> Part:
-        cells = [(seen, mean) for seen, mean in zip(self.seen, self.expected, strict=True) if seen or mean]
-        # Small expected counts raise the mean of a deviance above that of χ², by less than this allows.
-        freedom = sum(1 + 0.5 / (1 + mean) for _, mean in cells) - self.has_total
-        named = self.seen[0], self.expected[0]
-        if len(self.seen) > 2:
-            named = max(cells, key=lambda cell: _deviance(*cell), default=named)
-        deviance = sum(_deviance(*cell) for cell in cells)
-        return Part("count", *named, deviance, freedom if len(cells) > self.has_total else 0)
+        deviance, freedom, cells, worst, named = 0.0, 0.0, 0, -1.0, (self.seen[0], self.expected[0])
+        for seen, mean in zip(self.seen, self.expected, strict=True):
+            if seen or mean:
+                deviance, cells = deviance + (own := _deviance(seen, mean)), cells + 1
+                # Small expected counts raise the mean of a deviance above that of χ², by less than this.
+                freedom += 1 + 0.5 / (1 + mean)
+                if own > worst and len(self.seen) > 2:
+                    worst, named = own, (seen, mean)
+        return Part("count", *named, deviance, freedom - self.has_total if cells > self.has_total else 0)
 
 
-@dataclass(frozen=True)
-class Mean:
-    """Totals over `count` measurements: of their values, their expected values and their standard scores."""
+class Mean(NamedTuple):
+    """Totals over `size` measurements: of their values, their expected values and their standard scores."""
 
-    count: int
+    size: float
     seen: float
     expected: float
     score: float
 
-    def plus(self, other: "Mean", times: int) -> "Mean":
-        return Mean(*(getattr(self, name) + times * value for name, value in vars(other).items()))
+    @classmethod
+    def added(cls, tallies: Sequence["Mean"], times: Sequence[int]) -> "Mean":
+        return cls(*_totals(tallies, times))
 
     def part(self) -> Part:
-        count = self.count
-        return Part("mean", self.seen / count, self.expected / count, self.score * self.score / count, 1)
+        size = self.size
+        return Part("mean", self.seen / size, self.expected / size, self.score * self.score / size, 1)
+
+
+def _totals(rows: Sequence[Sequence[float]], times: Sequence[int]) -> tuple[float, ...]:
+    return tuple(sum(map(mul, column, times)) for column in zip(*rows, strict=True))
 
 
 def _deviance(seen: float, expected: float) -> float:
@@ -99,18 +102,16 @@ def _score(deviance: float, freedom: float) -> float:
     return (math.cbrt(deviance / freedom) - 1 + variance) / math.sqrt(variance)
 
 
-@dataclass(frozen=True)
-class Observed:
-    """One step, seen `times` times. Tallies with the same `model` add up; so do those of the same `kind`.
+class Observed(NamedTuple):
+    """One step. Tallies with the same `model` add up; so do those of the same `kind`.
 
     `parts` are what does not add up. `rounding` is the most spread that rounded measurements can hide.
     """
 
-    times: int
     tally: Counts | Mean | None = None
     kind: Hashable = None
     model: Hashable = None
-    parts: Sequence[Part] = ()
+    parts: tuple[Part, ...] = ()
     rounding: float = 0
 
 
@@ -121,10 +122,13 @@ class Fit(NamedTuple):
     worst: Part
 
 
-def fit(steps: Sequence[Observed]) -> Fit | None:
-    """Steps are tested one by one, and added up, since a small excess in each may be a large one in all."""
-    apart = [(part, step.times) for step in steps for part in step.parts]
-    single = [(step.tally.part(), step.times) for step in steps if step.tally]
+def fit(steps: Mapping[Observed, int]) -> Fit | None:
+    """Steps are tested one by one, and added up, since a small excess in each may be a large one in all.
+
+    `steps` has each different step once, with the number of times that it was seen.
+    """
+    apart = [(part, times) for step, times in steps.items() for part in step.parts]
+    single = [(step.tally.part(), times) for step, times in steps.items() if step.tally]
     by_model, by_kind = (list(_pooled(steps, key)) for key in ("model", "kind"))
     levels = [
         [(part, times) for part, times in level if part.freedom]
@@ -133,20 +137,18 @@ def fit(steps: Sequence[Observed]) -> Fit | None:
     if not levels[0]:
         return None
     fits = [each for level in levels if level for each in _tests(level)]
-    fits += _too_tight(steps)
+    tight = _too_tight(steps)
     # A mean over steps of different models would tell a reader nothing.
-    telling = min([*fits[:4], *_too_tight(steps)], key=lambda each: each.p)
-    return Fit(min(each.p for each in fits), telling.worst)
+    telling = min([*fits[:4], *tight], key=lambda each: each.p)
+    return Fit(min(each.p for each in fits + tight), telling.worst)
 
 
-def _pooled(steps: Iterable[Observed], key: str) -> Iterator[tuple[Part, int]]:
-    pools: dict[Hashable, Counts | Mean] = {}
-    for step in steps:
-        if tally := step.tally:
-            name = step.kind, getattr(step, key)
-            pool, times = (pools[name], step.times) if name in pools else (tally, step.times - 1)
-            pools[name] = pool.plus(tally, times)  # type: ignore[arg-type]
-    return ((pool.part(), 1) for pool in pools.values())
+def _pooled(steps: Mapping[Observed, int], key: str) -> Iterator[tuple[Part, int]]:
+    pools = defaultdict(list)
+    for step, times in steps.items():
+        if step.tally:
+            pools[step.kind, getattr(step, key)].append((step.tally, times))
+    return ((pool[0][0].added(*zip(*pool, strict=True)).part(), 1) for pool in pools.values())
 
 
 def _tests(level: Sequence[tuple[Part, int]]) -> tuple[Fit, Fit]:

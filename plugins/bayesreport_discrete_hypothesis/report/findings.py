@@ -85,7 +85,7 @@ def _leader(study: Study) -> Text:
     if len(leaders) > 1:
         return Text("No hypothesis leads: there is a tie between {names}.", names=listed(leaders))
     if isinstance(study.posterior[first], int):
-        return Text("Only “{name}” is still possible.", name=leaders[0])
+        return Text(_ANSWERS["certain", True], name=leaders[0])
     if study.posterior[second] > _LEVEL * study.posterior[first]:
         slots = {"name": leaders[0], "other": study.names[second]}
         return Text("The most probable hypothesis is “{name}”, with “{other}” almost level.", **slots)

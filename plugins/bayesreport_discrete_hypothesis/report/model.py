@@ -12,6 +12,7 @@ from bayesreport_discrete_hypothesis.evidence import (
     Evidence,
     Normal,
     Poisson,
+    Step,
 )
 from bayesreport_discrete_hypothesis.report.wording import ROWS, abridged, leading, step_name
 from bayesreport_discrete_hypothesis.study import Study
@@ -25,7 +26,7 @@ def blocks(study: Study) -> Iterator[Block]:
         abridged(study, Text("The evidence, and its model under each hypothesis.")),
         [Column(heading, "text") for heading in (say("Evidence"), say("Model"), *names)],
         [
-            [_described(step_name(study, index), study, index), *_model(step.evidence, names)]
+            [_described(step_name(study, index), step, _data(step.evidence)), *_model(step.evidence, names)]
             for index, step in enumerate(study.keys.evidence)
         ],
         rows_shown=ROWS,
@@ -36,20 +37,14 @@ def seen(study: Study, index: int) -> str:
     """A step as a sentence names it."""
     step = study.keys.evidence[index]
     if not step.name and (data := _data(step.evidence)):
-        return data if step.times == 1 else f"{data} ({_repeats(step.times)})"
-    return _described(quoted(step_name(study, index)), study, index)
+        return _described(data, step)
+    return _described(quoted(step_name(study, index)), step, _data(step.evidence))
 
 
-def _described(name: str, study: Study, index: int) -> str:
-    step = study.keys.evidence[index]
-    details = "; ".join(
-        filter(None, [_data(step.evidence), None if step.times == 1 else _repeats(step.times)])
-    )
+def _described(name: str, step: Step, data: str | None = None) -> str:
+    repeats = None if step.times == 1 else say("seen {times:count} times", times=step.times)
+    details = "; ".join(filter(None, [data, repeats]))
     return f"{name} ({details})" if details else name
-
-
-def _repeats(times: int) -> str:
-    return say("seen {times:count} times", times=times)
 
 
 def _data(evidence: Evidence) -> str | None:

@@ -45,15 +45,16 @@ def _results(target: Target) -> list[Column]:
 
 def _cells(target: Target, trials: Sequence[Trial]) -> Iterator[list[Any]]:
     """A great many rows stay raw, since choosing the digits of each cell would cost more than the grid."""
-    raw, outcomes = len(trials) > 1000, {True: [say("met")], False: [say("not met")], None: []}
-    for trial in trials:
-        values = [(path, trial.values[path]) for path in target.track]
-        cells = [
-            scaled(target, path, value) if raw or value is None else shown(target, path, value).bare
-            for path, value in values
-        ]
+    outcomes, columns = {True: [say("met")], False: [say("not met")], None: []}, []
+    for path in target.track:
+        raw = [trial.values[path] for trial in trials]
+        if len(raw) > 1000:
+            columns.append(scaled(target, path, raw))
+        else:
+            columns.append([None if value is None else shown(target, path, value).bare for value in raw])
+    for trial, *row in zip(trials, *columns, strict=True):
         is_close = trial.errors and not target.is_clear(trial)
-        yield cells + ([say("too close to call")] if is_close else outcomes[trial.holds])
+        yield row + ([say("too close to call")] if is_close else outcomes[trial.holds])
 
 
 def sweeps(found: list[Sweep], target: Target) -> Iterator[Block]:

@@ -24,7 +24,7 @@ _DOTS_UP_TO = 400
 
 
 def _numbers(target: Target, trials: Sequence[Trial], path: str) -> NDArray[np.float64]:
-    values = (scaled(target, path, trial.values[path]) for trial in trials)
+    values = scaled(target, path, [trial.values[path] for trial in trials])
     return np.array([value if is_number(value) and math.isfinite(value) else math.nan for value in values])
 
 
