@@ -48,7 +48,9 @@ def observations(words: Wording) -> Iterator[Finding]:
 def findings(words: Wording, study: Study) -> Iterator[Finding]:
     """Of the stated study, or of a repair."""
     keys, values, claimed = study.keys, study.values, {claim.path for claim in words.context.claims}
-    yield from _comparison(words, study) if study.control else _rate(words, study)
+    subjects = {side.subject for claim in words.context.claims if (side := words.side(claim))}
+    is_compared = study.control and (not subjects or subjects & {"ratio", "efficacy"})
+    yield from _comparison(words, study) if is_compared else _rate(words, study)
     if keys.test and not any("test.prob_" in path for path in claimed):
         below, above = values["test"].values()
         yield likelier_side(words.own_rate, words.scale.typed(keys.test.value), above, below)
@@ -69,7 +71,7 @@ def _rate(words: Wording, study: Study) -> Iterator[Finding]:
     belief = (look_up(study.values, "groups")[group] if group else study.values)["posterior"]
     rate = words.rate_for(quoted(group)) if group else words.own_rate
     low, high = scale.between(belief["eti"])
-    if not (low.raw or words.context.claims):
+    if belief["eti"][0] < belief["eti"][1] / 1000 and not words.context.claims:
         # With next to nothing seen, the estimate would be the prior's.
         yield Answer("The {rate} is probably below {high}.", rate=rate, high=high)
         yield from at_level(level)

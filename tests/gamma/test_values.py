@@ -138,3 +138,9 @@ def test_a_live_rate_has_its_unit_unless_it_has_a_format(desk):
         "   data: {events: 2, exposure: 10000}}"
     )
     assert found.title == "2.5 per 10,000 hours, or 0.00025"
+
+
+def test_the_interval_on_page_one_is_of_what_is_claimed(events):
+    keys = {"data": (10, 10), "control": {"prior": "jeffreys", "data": {"events": 20, "exposure": 10}}}
+    assert "times that for" in " ".join(events(**keys, claim="ratio.median < 1").findings)
+    assert "between 0.51 and 1.77 per" in " ".join(events(**keys, claim="posterior.mean < 2").findings)

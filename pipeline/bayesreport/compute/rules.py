@@ -33,8 +33,8 @@ def against_rule(run: AnalysisRun, claim: Claim) -> tuple[Value, Text]:
     elif raw is not None:
         if kind == "probability" and (claim.threshold >= 0.001 or claim.constant.endswith("%")):
             kind = "chance"
-        elif kind != "chance" and claim.constant.endswith("%"):
-            kind, per = "percent", None
+        elif kind != "chance" and not per and claim.constant.endswith("%"):
+            kind = "percent"
         threshold = (percent if kind in ("percent", "chance") else as_typed)(claim.threshold)
         if per:
             threshold = per.after(as_typed(per.times(claim.threshold)))

@@ -100,7 +100,8 @@ class Scale(NamedTuple):
     def between(self, ends: Sequence[float]) -> tuple[Value, str]:
         """The ends for a sentence. A lower one that is as nothing beside the upper is given as 0."""
         low, high = ends
-        is_nothing = self != Scale() and low < high / 1000
+        least = 1e-5 if self.kind == "percent" else 0.01 / self.factor
+        is_nothing = self != Scale() and low < min(least, high / 1000)
         return self.bare(0 if is_nothing else low, ends), self.shown(high, ends)
 
     def interval(self, ends: Sequence[float]) -> Value:
