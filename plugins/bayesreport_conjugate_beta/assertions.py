@@ -8,15 +8,18 @@ from typing import Literal
 from bayesreport import Claim
 from bayesreport_conjugate_beta.keys import BetaKeys
 
-Subject = Literal["rate", "control", "difference", "ratio", "best"]
+Subject = Literal["rate", "control", "difference", "ratio", "odds_ratio", "future", "best", "loss"]
+"""`future` is the share of successes in the predicted trials, and `loss` a group's distance from the best."""
 
 _GROUP = re.compile(r"groups\.(.+)\.((?:test|posterior|difference|data)\..+|prob_best|expected_loss|mle)")
-_SUMMARY = re.compile(r"(posterior|control\.posterior|difference|ratio)\.(mean|median|eti\.[01])")
+_SUMMARY = re.compile(r"(.+?)\.(?:mean|median|mode|(?:eti|hdi\.0)\.([01]))")
 _SUBJECTS: dict[str, Subject] = {
     "posterior": "rate",
     "control.posterior": "control",
     "difference": "difference",
     "ratio": "ratio",
+    "odds_ratio": "odds_ratio",
+    "predictive": "future",
 }
 
 
@@ -35,6 +38,14 @@ class Assertion:
         return self.high == math.inf
 
     @property
+    def is_of_league(self) -> bool:
+        return self.subject in ("best", "loss")
+
+    @property
+    def is_of_contrast(self) -> bool:
+        return self.subject in ("difference", "ratio", "odds_ratio")
+
+    @property
     def threshold(self) -> float:
         return self.low if self.upper else self.high
 
@@ -47,6 +58,8 @@ def split_group(path: str) -> tuple[str | None, str]:
 
 def assertion(claim: Claim, keys: BetaKeys) -> Assertion | None:
     """None for a claim that takes no side, such as one that a chance is above 20%."""
+    if claim.path == "best" and claim.operator == "==" and claim.constant != "null":
+        return Assertion("best", claim.constant)
     if claim.operator in ("==", "!=") or claim.constant == "null":
         return None
     group, path = split_group(claim.path)
@@ -57,15 +70,21 @@ def assertion(claim: Claim, keys: BetaKeys) -> Assertion | None:
             subject, group, value if upper else -math.inf, math.inf if upper else value, of_estimate
         )
 
-    if found := _SUMMARY.fullmatch("posterior.mean" if path == "estimate" else path):
-        if found[2] == ("eti.1" if more else "eti.0"):
+    found = _SUMMARY.fullmatch("posterior.mean" if path == "estimate" else path)
+    if found and (subject := _SUBJECTS.get(found[1])):
+        if found[2] == ("1" if more else "0"):
             return None
-        return sided(_SUBJECTS[found[1]], claim.threshold, more, not found[2].startswith("eti"))
+        scale = keys.predict.trials if keys.predict and subject == "future" else 1
+        return sided(subject, claim.threshold / scale, more, found[2] is None)
+    if path == "expected_loss":
+        return None if more else sided("loss", claim.threshold, False)
     is_sure = claim.threshold >= 0.5 if more else claim.threshold <= 0.5
     if not is_sure:
         return None
     if keys.test and path in ("test.prob_above", "test.prob_below"):
         return sided("rate", keys.test.value, more == path.endswith("above"))
+    if keys.predict and keys.predict.at_least and path == "predictive.prob_at_least":
+        return sided("future", (keys.predict.at_least - (not more)) / keys.predict.trials, more)
     if path.startswith("difference.prob_"):
         margin = keys.margin or 0.0 if path.endswith("margin") else 0.0
         return sided("difference", margin, more == path.endswith(("positive", "above_margin")))

@@ -1,112 +1,82 @@
 """Whether another column of the table turns a comparison round: Simpson's paradox."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
-from bayesreport import Block, Check, InputError, TableSource, Text
+from bayesreport import Block, Check, Text
 from bayesreport.kit.dispersion import dispersion
 from bayesreport.kit.wording import quoted
-from bayesreport_conjugate_beta.checks.repairs import LEVEL, OF_CONTRAST, OF_LEAGUE, again, better
-from bayesreport_conjugate_beta.data_keys import STRATA_LIMIT
-from bayesreport_conjugate_beta.observations import Observed, Tally
+from bayesreport_conjugate_beta.checks.mixes import Split, splits
+from bayesreport_conjugate_beta.checks.repairs import (
+    LEVEL,
+    OF_CONTRAST,
+    OF_LEAGUE,
+    again,
+    better,
+    holds,
+    trial,
+    under,
+)
+from bayesreport_conjugate_beta.differences import difference_values
 from bayesreport_conjugate_beta.report import strata as report
 from bayesreport_conjugate_beta.report.facts import Facts
-from bayesreport_conjugate_beta.strata import Strata
-
-_COLUMNS_TRIED = 20
-_OUTCOME_LABELS = 50
-"""Beside single outcomes, a column with more labels is a measurement or an ID."""
 
 
-def _sides(facts: Facts) -> list[Tally]:
-    """The rows of the two things compared, if they are independent and come from tables."""
-    study, rows = facts.study, [arm.data.rows for arm in facts.study.arms]
-    if (league := study.league) and not league.is_paired and (whole := rows[0]):
-        masks = (whole.group == whole.names.index(league.names[entry]) for entry in facts.rivals)
-        rows = [
-            replace(whole, successes=whole.successes * mask, failures=whole.failures * mask) for mask in masks
-        ]
-    elif not study.is_plain:
-        return []
-    sides = [each for each in rows if each and each.table]
-    return sides if len(sides) == 2 else []
+def _explained(split: Split, level: float) -> float:
+    """The share of the pooled difference that the mixes account for, if they differ beyond chance."""
+    strata = split.strata
+    mixes = dispersion(strata.trials[0], strata.trials.sum(0))
+    if not (mixes and mixes.p_value < level and split.shift > 1):
+        return 0
+    pooled, within = (
+        np.subtract(*strata.successes.sum(1) / strata.trials.sum(1)),
+        np.subtract(*strata.observed()),
+    )
+    return float(1 - within / pooled) if pooled else -np.inf
 
 
-def _regrouped(rows: Tally, column: str) -> Observed | None:
-    assert rows.table
-    with suppress(InputError):  # The spec does not use this column, so it need not be readable.
-        labels = rows.table.labels(column, ())
-        return Observed.of(replace(rows, names=labels.names, group=labels.codes, column=column))
-    return None
+def _stratified(facts: Facts, split: Split) -> Facts:
+    """In a league, only the difference from the baseline has a value in strata."""
+    if not (league := facts.study.league):
+        return again(facts, split.applied_to(facts.study))
+    difference = difference_values(split.strata.only(split.strata.in_both).comparison, facts.keys)
+    groups = {} if league.baseline is None else {league.names[facts.rivals[0]]: {"difference": difference}}
+    return Facts(facts.study, {"groups": groups})
 
 
-def _follows_outcome(strata: Strata) -> bool:
-    """A column such as the value of an order says what the outcome was, and is no cause of it."""
-    tried = strata.trials.sum(0)
+def _overturns(facts: Facts, repaired: Facts) -> bool:
+    claims = under(facts.claims, (*OF_CONTRAST, *OF_LEAGUE))
     return any(
-        ((counts.sum(0) == 0) & (tried * counts.sum() / tried.sum() > 5)).any()
-        for counts in (strata.successes, strata.failures)
+        holds(repaired, claim) != holds(facts, claim) for claim in claims if not repaired.lacks(claim.path)
     )
 
 
-def _candidates(facts: Facts, sides: list[Tally]) -> Iterator[tuple[Strata, list[Observed]]]:
-    arms = facts.study.arms
-    used = {
-        name.casefold()
-        for arm in arms
-        if isinstance(arm.keys.data, TableSource)
-        for name in arm.keys.data.named_columns()
-    }
-    most = _OUTCOME_LABELS if sides[0].are_outcomes else STRATA_LIMIT // 2
-    first, second = (rows.table.label_columns(most) if rows.table else [] for rows in sides)
-    for column in [name for name in first if name in second and name.casefold() not in used][:_COLUMNS_TRIED]:
-        one = _regrouped(sides[0], column)
-        other = one and _regrouped(sides[1], column)
-        if one and other and one.groups and other.groups:
-            strata = Strata.of(one.groups, other.groups, (arms[0].prior, arms[-1].prior))
-            is_shared = strata.in_both.sum() > 1 and strata.weights[strata.in_both].sum() > 0.5
-            if is_shared and not (sides[0].are_outcomes and _follows_outcome(strata)):
-                yield strata, [one, other]
-
-
-def _explained(strata: Strata, level: float) -> float:
-    """The share of the pooled difference that the mixes account for, if they differ beyond chance."""
-    mixes = dispersion(strata.trials[0], strata.trials.sum(0))
-    rates = strata.successes.sum(1) / strata.trials.sum(1)
-    pooled, within = rates[0] - rates[1], np.subtract(*strata.observed())
-    noise = (rates * (1 - rates) / strata.trials.sum(1)).sum() ** 0.5
-    if not (mixes and mixes.p_value < level and pooled and abs(pooled - within) > noise):
-        return 0
-    return float(1 - within / pooled)
-
-
 def reversal(facts: Facts) -> Iterator[Check | Block]:
-    sides = _sides(facts)
-    if not (found := list(_candidates(facts, sides)) if sides else []):
+    if not (found := splits(facts)):
         return
-    shares = [_explained(strata, LEVEL / len(found)) for strata, _ in found]
-    if max(shares) < 0.5:
+    shares = [(_explained(split, LEVEL / len(found)), split) for split in found]
+    # Mixes that hide a difference, or explain a small part of it, matter only if the verdict turns on them.
+    telling = (
+        (share, split)
+        for share, split in sorted(shares, key=lambda each: -each[0])
+        if share >= 0.5 or (share and _overturns(facts, _stratified(facts, split)))
+    )
+    if not (first := next(telling, None)):
         yield Check("reversal", True, Text("No other column of the table explains the difference away."))
         return
-    (strata, data), study = found[int(np.argmax(shares))], facts.study
-    repairs, names = [], (facts.words.name, facts.words.control)
-    if league := study.league:
+    (share, split), league, names = first, facts.study.league, (facts.words.name, facts.words.control)
+    strata, repairs = split.strata, [(trial if league else better)(split.name, _stratified(facts, split))]
+    if league:
         names = quoted(league.names[facts.rivals[0]]), quoted(league.names[facts.rivals[1]])
-    else:
-        stratified = study.with_arms(*(arm.given(each) for arm, each in zip(study.arms, data, strict=True)))
-        stratified.strata = strata.only(strata.in_both)
-        repairs = [
-            better(Text("At the same mix of “{column}”", column=strata.column), again(facts, stratified))
-        ]
+        # Its stated estimates must not reach page one, as they would beside a verdict that a trial upholds.
+        repairs *= _overturns(facts, _stratified(facts, split))
     yield Check(
         "reversal",
         False,
         Text(
             "The difference turns round once “{column}” is allowed for."
-            if max(shares) > 1
+            if share > 1
             else "The difference changes once “{column}” is allowed for.",
             column=strata.column,
         ),

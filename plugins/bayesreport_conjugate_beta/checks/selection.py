@@ -95,7 +95,7 @@ def many_groups(facts: Facts) -> Iterator[Check]:
     tried = []
     for claim in facts.claims:
         said = assertion(claim, facts.keys)
-        if not said or (name := said.group) is None or said.subject == "best" or not holds(facts, claim):
+        if not said or (name := said.group) is None or said.is_of_league or not holds(facts, claim):
             continue
         if values := _pooled(facts, said, name):
             pooled[name] = pooled.get(name, {}) | values

@@ -9,6 +9,7 @@ from scipy import special
 
 from bayesreport.kit.dispersion import Dispersion, dispersion
 from bayesreport.kit.numerics import Array
+from bayesreport_conjugate_beta.assertions import assertion
 from bayesreport_conjugate_beta.checks.repairs import LEVEL
 from bayesreport_conjugate_beta.maths import stretches
 from bayesreport_conjugate_beta.observations import Observed
@@ -61,9 +62,9 @@ def in_arm(study: Study, index: int) -> Iterator[Spread]:
         yield Spread("order", index, found, won, tried)
 
 
-def within_groups(study: Study, index: int, wanted: Sequence[str] | None) -> Iterator[Spread]:
+def within_groups(data: Observed, index: int, wanted: Sequence[str] | None = None) -> Iterator[Spread]:
     """Between the rows of counts of each group, or of those `wanted`."""
-    rows = study.arms[index].data.rows
+    rows = data.rows
     if not rows or rows.are_outcomes or rows.group is None or len(rows.group) == len(rows.names):
         return
     order, trials = np.argsort(rows.group, kind="stable"), rows.trials
@@ -74,6 +75,19 @@ def within_groups(study: Study, index: int, wanted: Sequence[str] | None) -> Ite
             yield Spread("within", index, found, rows.successes[part], trials[part], part, name)
 
 
+def _point_one_way(study: Study, gaps: Array) -> bool:
+    """Whether the differences of all strata are on the same side of each value that is claimed, or of 0.
+
+    Their weighted mean is then on that side at any mix, however much they differ in size.
+    """
+    claimed = (assertion(claim, study.keys) for claim in study.context.claims)
+    sides = [said for said in claimed if said and said.is_of_contrast]
+    if any(said.subject != "difference" and said.threshold != 1 for said in sides):
+        return False
+    marks = [said.threshold if said.subject == "difference" else 0 for said in sides] or [0]
+    return all((gaps > mark).all() or (gaps < mark).all() for mark in marks)
+
+
 def of_difference(study: Study) -> Iterator[Spread]:
     """Between strata, or between groups of pairs."""
     rows = study.arm.data.rows
@@ -82,9 +96,20 @@ def of_difference(study: Study) -> Iterator[Spread]:
         one, other = rows.successes[study.pairs[0]], study.control.data.rows.successes[study.pairs[1]]
         codes = rows.group[study.pairs[0]] + 1
         won, differing = np.bincount(codes, one & ~other), np.bincount(codes, one != other)
-        if found := dispersion(won, differing):
+        items = np.bincount(codes)
+        gaps = (2 * won - differing)[items > 0] / items[items > 0]
+        if not _point_one_way(study, gaps) and (found := dispersion(won, differing)):
             yield Spread("difference", None, found, won, differing)
-    elif study.pairs is None and (strata := study.strata) and strata.in_both.sum() > 1:
+    elif study.pairs is None and study.strata:
+        yield from between_strata(study, study.strata)
+
+
+def between_strata(study: Study, strata: Strata) -> Iterator[Spread]:
+    both = strata.in_both
+    if (
+        not _point_one_way(study, np.subtract(*strata.successes[:, both] / strata.trials[:, both]))
+        and both.sum() > 1
+    ):
         yield Spread("difference", None, _cochran(strata), strata.successes[0], strata.trials[0])
 
 

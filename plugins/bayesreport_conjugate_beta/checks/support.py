@@ -40,32 +40,57 @@ def _two_rates(facts: Facts, group: str | None) -> tuple[float, float]:
     return study.arm.observed or 0, study.control.prior.mean() if other is None else other
 
 
-def _is_contrary(facts: Facts, said: Assertion) -> bool:
+def _is_behind(facts: Facts, claim: Claim, said: Assertion) -> bool:
+    """Whether a group's observed rate is not the best, or further from the best than the claimed loss."""
     league = facts.study.league
-    if said.subject == "best":
-        assert league
-        rates, own = (
-            league.observed * (1 if league.keys.best == "highest" else -1),
-            league.names.index(str(said.group)),
-        )
-        return bool(rates[own] <= np.delete(rates, own).max())
-    if said.subject in ("difference", "ratio"):
+    assert league
+    rates = league.observed * (1 if league.keys.best == "highest" else -1)
+    own = league.names.index(str(said.group))
+    behind = np.delete(rates, own).max() - rates[own]
+    if said.subject == "loss":
+        return bool(behind > said.high)
+    return bool(behind > 0 if claim.path == "best" else behind >= 0)  # A tie for `best` has its own check.
+
+
+def _is_sure(facts: Facts, claim: Claim, said: Assertion) -> bool:
+    """Whether the interval round a claimed estimate is all on the claimed side too."""
+    belief = (
+        "posterior" if claim.path == "estimate" or said.subject == "future" else claim.path.rpartition(".")[0]
+    )
+    return all(said.low < facts[f"{belief}.eti.{end}"] < said.high for end in (0, 1))
+
+
+def _is_contrary(facts: Facts, claim: Claim, said: Assertion) -> bool:
+    """Any prior moves an estimate a little, so a claim on one is doubted only where the prior decides it."""
+    if said.is_of_league:
+        return _is_behind(facts, claim, said)
+    if said.is_of_contrast:
         one, other = _two_rates(facts, said.group)
-        lead = one - other - said.threshold if said.subject == "difference" else one - other * said.threshold
+        lead = {
+            "difference": one - other - said.threshold,
+            "ratio": one - other * said.threshold,
+            "odds_ratio": one * (1 - other) - other * (1 - one) * said.threshold,
+        }[said.subject]
+        if said.subject == "odds_ratio" and facts.study.pairs is not None:
+            _, first, second, _ = facts.study.joint_counts()
+            lead = first - second * said.threshold
         # Two arms with no successes, or no failures, differ only by what the prior makes of their sizes.
         is_silent = one == other and one in (0, 1) and not lead
-        return not said.of_estimate and (is_silent or (lead if said.upper else -lead) < -1e-15)
+        if not (is_silent or (lead if said.upper else -lead) < -1e-15):
+            return False
+        return not said.of_estimate or bool({one, other} & {0, 1}) or _is_sure(facts, claim, said)
     prefix = (
         "control." if said.subject == "control" else "" if said.group is None else f"groups.{said.group}."
     )
     rate = facts[f"{prefix}mle"] if said.group is not None else facts.study.arms[bool(prefix)].observed
     assert rate is not None
-    if said.of_estimate and 0 < rate < 1:
-        # Any prior moves an estimate a little, so here the data must speak clearly.
-        tried = facts[f"{prefix}data.trials"]
-        low, high = clopper_pearson(rate * tried, (1 - rate) * tried, 0.95) or (0, 1)
-        return high < said.low or low > said.high
-    return not said.low <= rate <= said.high
+    if said.low <= rate <= said.high:
+        return False
+    if not said.of_estimate or rate in (0, 1):
+        return True
+    tried = facts[f"{prefix}data.trials"]
+    low, high = clopper_pearson(rate * tried, (1 - rate) * tried, 0.95) or (0, 1)
+    return high < said.low or low > said.high or _is_sure(facts, claim, said)
 
 
 def _implied(facts: Facts) -> list[Claim]:
@@ -111,20 +136,23 @@ def support(facts: Facts) -> Iterator[Check]:
         and holds(facts, claim)
     ]
     bare = [claim.path for claim in held if _lacks_data(facts, claim)]
-    sided = {claim.path: said for claim in held if (said := assertion(claim, facts.keys))}
-    contrary = [path for path, said in sided.items() if path not in bare and _is_contrary(facts, said)]
+    sided = [(claim, said) for claim in held if (said := assertion(claim, facts.keys))]
+    contrary = [
+        claim.path for claim, said in sided if claim.path not in bare and _is_contrary(facts, claim, said)
+    ]
     if doubted := bare + contrary:
         yield Check(
             "support",
             False,
             Text(
                 "Only the prior belief speaks for the claim."
+                if bare and facts.claims
+                else "Only the prior belief speaks for the claim; the data do not."
                 if facts.claims
                 else "Only the prior belief points one way here, and the data do not."
             ),
             # With no claim, an estimate of one rate stands whatever its test says.
             [path for path in doubted if facts.claims or not path.startswith("test.")],
-            detail=None if bare or not facts.claims else Text("What was observed does not."),
             cure=Text("More data are needed."),
         )
     elif sided and facts.claims and not empty:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from bayesreport import Check, Claim, InputError, Text, Value, sentences
+from bayesreport import Check, Claim, InputError, Text, Value, look_up, sentences
 from bayesreport.kit.wording import apart, percent
+from bayesreport_conjugate_beta.assertions import assertion
 from bayesreport_conjugate_beta.design.course import OF_THE_DECISION, SUCCESSES
 from bayesreport_conjugate_beta.design.keys import pair
 from bayesreport_conjugate_beta.design.maths.errors import Range, feasible
@@ -46,7 +47,7 @@ def of(trial: "Trial", values: Mapping[str, Any]) -> Iterator[Check]:
     if not trial.has_data:
         refuse_a_prior_that_passes(trial)
     yield _error_rate(trial, values)
-    if trial.has_data and (check := _too_soon(trial) or _stopping_rule(trial)):
+    if trial.has_data and (check := _too_soon(trial, values) or _stopping_rule(trial)):
         yield check
 
 
@@ -94,40 +95,54 @@ def _error_rate(trial: "Trial", values: Mapping[str, Any]) -> Check:
 
 
 def _verdict_paths(trial: "Trial") -> list[str]:
-    """The values that say whether the goal was shown."""
+    """The values that say whether the goal was shown, in whatever terms the claims put it."""
+    subjects = ("difference", "ratio", "odds_ratio") if trial.design.has_two_arms else ("rate",)
+    sided = {claim.path: assertion(claim, trial.keys) for claim in trial.claims}
+    claimed = [
+        path
+        for path, said in sided.items()
+        if said and said.subject in subjects and said.upper == trial.upper
+    ]
     if trial.design.has_two_arms:
         tails = (
             ("prob_positive", "prob_above_margin") if trial.upper else ("prob_negative", "prob_below_margin")
         )
-        return [*_OUTCOME, *(f"difference.{tail}" for tail in tails)]
-    return [*_OUTCOME, f"test.prob_{trial.design.side}"]
+        return [*_OUTCOME, *claimed, *(f"difference.{tail}" for tail in tails)]
+    return [*_OUTCOME, *claimed, f"test.prob_{trial.design.side}"]
 
 
 def _flattered(trial: "Trial", values: Mapping[str, Any]) -> list[str]:
     """What too easy a rule puts in doubt. It cannot be the reason that a study or a claim falls short."""
     if trial.course.success is False:
         return []
-    short = {claim.path for claim in trial.claims if _falls_short(claim, values)}
+    short = {claim.path for claim in trial.claims if _falls_short(trial, claim, values)}
     return [path for path in (_verdict_paths(trial) if trial.has_data else _PROMISE) if path not in short]
 
 
-def _falls_short(claim: Claim, values: Any) -> bool:
-    if claim.operator not in (">", ">=") or claim.path.count(".") != 1:
-        return False
-    for name in claim.path.split("."):
-        values = values.get(name) if isinstance(values, Mapping) else None
-        values = values() if callable(values) else values
-    return isinstance(values, int | float) and not claim.holds(values)
+def _falls_short(trial: "Trial", claim: Claim, values: Mapping[str, Any]) -> bool:
+    said = assertion(claim, trial.keys)
+    asks_for_goal = said.upper == trial.upper if said else claim.operator in (">", ">=")
+    value = look_up(values, claim.path)
+    return asks_for_goal and isinstance(value, int | float) and not claim.holds(value)
 
 
-def _too_soon(trial: "Trial") -> Check | None:
+def _restates_goal(trial: "Trial", claim: Claim) -> bool:
+    if claim in trial.claims_of_the_goal:
+        return claim.operator in (">", ">=")
+    said = assertion(claim, trial.keys)
+    subject = "difference" if trial.design.has_two_arms else "rate"
+    goal = subject, None, trial.upper, trial.design.threshold, False
+    return (
+        said is not None and (said.subject, said.group, said.upper, said.threshold, said.of_estimate) == goal
+    )
+
+
+def _too_soon(trial: "Trial", values: Mapping[str, Any]) -> Check | None:
     """A claim that the goal is shown, made before the design allows it, escapes the design's error rates."""
     course = trial.course
-    claims = [claim for claim in trial.claims_of_the_goal if claim.operator in (">", ">=")]
-    paths = [
-        claim.path for claim in claims if course.decision == "continue" and claim.holds(1 - course.doubt)
-    ]
-    if not paths:
+    shown = [claim for claim in trial.claims if _restates_goal(trial, claim)]
+    paths = [claim.path for claim in shown if claim.holds(look_up(values, claim.path))]
+    if not paths or course.decision != "continue":
         return None
     return Check(
         "stopping_rule",

@@ -81,13 +81,13 @@ def conclusion(facts: Facts, claim: Claim, holds: bool) -> Text | None:
             "Expect at least {outcome}." if holds else "Do not count on at least {outcome}.",
             outcome=facts.words.outcome(predict.at_least or 0, predict.trials),
         )
-    if not (said := assertion(claim, facts.keys)):
+    if not (said := assertion(claim, facts.keys)) or said.subject in ("future", "loss"):
         return None
     words, group = facts.words, said.group
     if said.subject == "best":
         return of_best(facts, str(group), holds)
-    if said.subject in ("difference", "ratio"):
-        if said.of_estimate:
+    if said.is_of_contrast:
+        if said.of_estimate or (said.subject == "odds_ratio" and said.threshold != 1):
             return None
         if said.subject == "ratio" and said.threshold != 1:
             slots = {"rate": words.rate, "name": words.name, "other": words.control}

@@ -75,7 +75,9 @@ class Facts:
     def counts_mishaps(self) -> bool:
         """Whether a low rate is wanted, as of deaths, so that "failure" is no word for the other outcome."""
         keys = self.keys
-        wishes = [said.upper for claim in self.claims if (said := assertion(claim, keys))]
+        wishes = [
+            said.upper for claim in self.claims if (said := assertion(claim, keys)) and not said.is_of_league
+        ]
         if keys.compare and keys.compare.best:
             wishes.append(keys.compare.best == "highest")
         if keys.design:
