@@ -68,7 +68,7 @@ def _events(words: Wording, arm: Arm, prefix: str, name: str | None) -> Search:
     label = say("number of {events}", events=words.event.many)
     return Search(
         f"{prefix}events",
-        say("{label} for {name}", label=label, name=name) if name else label,
+        say("{rate} for {name}", rate=label, name=name) if name else label,
         lambda value: {f"{prefix}data": {"events": value, "exposure": exposure}},
         0,
         min(4 * max(each.totals[0] for each in words.study.arms) + 50, 1e12),
