@@ -1,21 +1,13 @@
 """Densities, power scaling and contamination bounds, for analyses that study this one."""
 
-import numpy as np
-
-from bayesreport import Context, Curve, Densities, Event, InputError, Result, Unavailable, say
+from bayesreport import Context, Densities, Event, InputError, Result, Unavailable, say
 from bayesreport.kit.wording import capitalised
+from bayesreport_normal_missing_data.beliefs import curve
 from bayesreport_normal_missing_data.keys import Keys
 from bayesreport_normal_missing_data.maths.marginals import Marginal
 from bayesreport_normal_missing_data.report.wording import Wording
 from bayesreport_normal_missing_data.study import Study
 from bayesreport_normal_missing_data.values import estimates
-
-
-def curve(marginal: Marginal, shift: float = 0.0) -> Curve:
-    # Closer in the middle, since heavy tails would leave the peak too few points.
-    (low, high), (near, far) = marginal.interval(0.9995), marginal.interval(0.9)
-    x = np.union1d(np.linspace(low, high, 100), np.linspace(near, far, 100))
-    return Curve(x + shift, marginal.density(x))
 
 
 def scaled_likelihood(study: Study) -> Marginal | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bayesreport import Curve
 from bayesreport_normal_missing_data.maths.marginals import Marginal
 
 
@@ -49,3 +50,10 @@ class Belief:
     def scale(self) -> float:
         """The sd, or what stands for it where it may not exist."""
         return self.sd or float(np.ptp(self.marginal.interval(0.68))) / 2
+
+
+def curve(marginal: Marginal, shift: float = 0.0) -> Curve:
+    # Closer in the middle, since heavy tails would leave the peak too few points.
+    (low, high), (near, far) = marginal.interval(0.9995), marginal.interval(0.9)
+    x = np.union1d(np.linspace(low, high, 100), np.linspace(near, far, 100))
+    return Curve(x + shift, marginal.density(x))

@@ -2,182 +2,67 @@
 
 from bayesreport import Quantity, message
 
+_SUMMARIES = {
+    "mean": message("estimated {quantity}"),
+    "median": message("estimated {quantity}"),
+    "sd": message("standard error of the {quantity}"),
+    "eti.0": message("lower {level} limit for the {quantity}"),
+    "eti.1": message("upper {level} limit for the {quantity}"),
+    "eti": message("{level} interval for the {quantity}"),
+}
+
+
+def _estimate(pattern: str, of: str, *signs: str, natural: bool = False) -> dict[str, Quantity]:
+    """The summaries that stand at `?` in a path. `signs` label the chances of being above and below zero.
+
+    An exponential is `natural`, and has only a median and an interval.
+    """
+    sd = pattern.replace("?", "sd").replace("*", "{0}", 1).replace("*", "{1}")
+    labels = {}
+    for summary, label in _SUMMARIES.items():
+        name, dot, end = summary.partition(".")
+        if not (natural and name in ("mean", "sd")):
+            path = pattern.replace("?", name) + dot + end
+            labels[path] = Quantity(label, sd=None if natural or name == "sd" else sd, of=of)
+    for name, label in zip(("prob_positive", "prob_negative"), signs, strict=False):
+        labels[pattern.replace("?", name)] = Quantity(label, "chance", of=of)
+    return labels
+
+
+_SIGNS = (
+    message("chance that the {quantity} is above zero"),
+    message("chance that the {quantity} is below zero"),
+)
+
+# The first pattern that matches is taken, and `*` also matches dots.
 QUANTITIES = {
-    "posterior.mean.*": Quantity("estimated mean of {scaled.*}", sd="posterior.sd.{0}"),
-    "posterior.median.*": Quantity("estimated mean of {scaled.*}", sd="posterior.sd.{0}"),
-    "posterior.sd.*": Quantity("standard error of the mean of {scaled.*}"),
-    "posterior.eti.*.0": Quantity("lower {level} limit for the mean of {scaled.*}", sd="posterior.sd.{0}"),
-    "posterior.eti.*.1": Quantity("upper {level} limit for the mean of {scaled.*}", sd="posterior.sd.{0}"),
-    "posterior.eti.*": Quantity("{level} interval for the mean of {scaled.*}", sd="posterior.sd.{0}"),
+    **_estimate("posterior.?.*", message("mean of {scaled.*}")),
     "posterior.covariance.*": Quantity("posterior covariance of the means"),
     "posterior.covariance": Quantity("posterior covariance of the means"),
     "as_prior": Quantity("posterior as a prior"),
     "as_prior.*": Quantity("posterior as a prior"),
-    "geometric_mean.*.median": Quantity("geometric mean of {named.*}"),
-    "geometric_mean.*.eti.0": Quantity("lower {level} limit for the geometric mean of {named.*}"),
-    "geometric_mean.*.eti.1": Quantity("upper {level} limit for the geometric mean of {named.*}"),
-    "geometric_mean.*.eti": Quantity("{level} interval for the geometric mean of {named.*}"),
-    "contrasts.*.ratio.median": Quantity("ratio “{0}”"),
-    "contrasts.*.ratio.eti.0": Quantity("lower {level} limit for the ratio “{0}”"),
-    "contrasts.*.ratio.eti.1": Quantity("upper {level} limit for the ratio “{0}”"),
-    "contrasts.*.ratio.eti": Quantity("{level} interval for the ratio “{0}”"),
-    "contrasts.*.mean": Quantity("estimated contrast “{0}”", sd="contrasts.{0}.sd"),
-    "contrasts.*.median": Quantity("estimated contrast “{0}”", sd="contrasts.{0}.sd"),
-    "contrasts.*.sd": Quantity("standard error of the contrast “{0}”"),
-    "contrasts.*.eti.0": Quantity("lower {level} limit for the contrast “{0}”", sd="contrasts.{0}.sd"),
-    "contrasts.*.eti.1": Quantity("upper {level} limit for the contrast “{0}”", sd="contrasts.{0}.sd"),
-    "contrasts.*.eti": Quantity("{level} interval for the contrast “{0}”", sd="contrasts.{0}.sd"),
-    "contrasts.*.prob_positive": Quantity("chance that “{0}” is above zero", "chance"),
-    "contrasts.*.prob_negative": Quantity("chance that “{0}” is below zero", "chance"),
-    "groups.*.difference.*.mean": Quantity(
-        "estimated difference in {scaled.*} between {0} and {baseline}", sd="groups.{0}.difference.{1}.sd"
+    **_estimate("geometric_mean.*.?", message("geometric mean of {named.*}"), natural=True),
+    **_estimate("contrasts.*.ratio.?", message("ratio “{0}”"), natural=True),
+    **_estimate("contrasts.*.?", message("contrast “{0}”"), *_SIGNS),
+    **_estimate(
+        "groups.*.difference.*.?",
+        message("difference in {plain.*} ({0} minus {baseline})"),
+        message("chance that {plain.*} is higher in {0} than in {baseline}"),
+        message("chance that {plain.*} is lower in {0} than in {baseline}"),
     ),
-    "groups.*.difference.*.median": Quantity(
-        "estimated difference in {scaled.*} between {0} and {baseline}", sd="groups.{0}.difference.{1}.sd"
+    **_estimate("groups.*.adjusted.*.?", message("adjusted mean of {scaled.*} in {0}"), *_SIGNS),
+    **_estimate("groups.*.intercept.?", message("intercept of {outcome} in {0}"), *_SIGNS),
+    **_estimate("regression.intercept.?", message("intercept of {outcome}"), *_SIGNS),
+    **_estimate(
+        "regression.coefficients.*.?",
+        message("slope of {outcome} on {plain.*}"),
+        message("chance that {outcome} rises with {plain.*}"),
+        message("chance that {outcome} falls as {plain.*} rises"),
     ),
-    "groups.*.difference.*.sd": Quantity(
-        "standard error of the difference in {scaled.*} between {0} and {baseline}"
-    ),
-    "groups.*.difference.*.eti.0": Quantity(
-        "lower {level} limit for the difference in {scaled.*} between {0} and {baseline}",
-        sd="groups.{0}.difference.{1}.sd",
-    ),
-    "groups.*.difference.*.eti.1": Quantity(
-        "upper {level} limit for the difference in {scaled.*} between {0} and {baseline}",
-        sd="groups.{0}.difference.{1}.sd",
-    ),
-    "groups.*.difference.*.eti": Quantity(
-        "{level} interval for the difference in {scaled.*} between {0} and {baseline}",
-        sd="groups.{0}.difference.{1}.sd",
-    ),
-    "groups.*.difference.*.prob_positive": Quantity(
-        "chance that {plain.*} is higher in {0} than in {baseline}", "chance"
-    ),
-    "groups.*.difference.*.prob_negative": Quantity(
-        "chance that {plain.*} is lower in {0} than in {baseline}", "chance"
-    ),
-    "groups.*.adjusted.*.mean": Quantity(
-        "estimated adjusted mean of {scaled.*} in {0}", sd="groups.{0}.adjusted.{1}.sd"
-    ),
-    "groups.*.adjusted.*.median": Quantity(
-        "estimated adjusted mean of {scaled.*} in {0}", sd="groups.{0}.adjusted.{1}.sd"
-    ),
-    "groups.*.adjusted.*.sd": Quantity("standard error of the adjusted mean of {scaled.*} in {0}"),
-    "groups.*.adjusted.*.eti.0": Quantity(
-        "lower {level} limit for the adjusted mean of {scaled.*} in {0}", sd="groups.{0}.adjusted.{1}.sd"
-    ),
-    "groups.*.adjusted.*.eti.1": Quantity(
-        "upper {level} limit for the adjusted mean of {scaled.*} in {0}", sd="groups.{0}.adjusted.{1}.sd"
-    ),
-    "groups.*.adjusted.*.eti": Quantity(
-        "{level} interval for the adjusted mean of {scaled.*} in {0}", sd="groups.{0}.adjusted.{1}.sd"
-    ),
-    "groups.*.adjusted.*.prob_positive": Quantity(
-        "chance that the adjusted mean of {scaled.*} in {0} is above zero", "chance"
-    ),
-    "groups.*.adjusted.*.prob_negative": Quantity(
-        "chance that the adjusted mean of {scaled.*} in {0} is below zero", "chance"
-    ),
-    "groups.*.intercept.mean": Quantity(
-        "estimated intercept of {outcome} in {0}", sd="groups.{0}.intercept.sd"
-    ),
-    "groups.*.intercept.median": Quantity(
-        "estimated intercept of {outcome} in {0}", sd="groups.{0}.intercept.sd"
-    ),
-    "groups.*.intercept.sd": Quantity("standard error of the intercept of {outcome} in {0}"),
-    "groups.*.intercept.eti.0": Quantity(
-        "lower {level} limit for the intercept of {outcome} in {0}", sd="groups.{0}.intercept.sd"
-    ),
-    "groups.*.intercept.eti.1": Quantity(
-        "upper {level} limit for the intercept of {outcome} in {0}", sd="groups.{0}.intercept.sd"
-    ),
-    "groups.*.intercept.eti": Quantity(
-        "{level} interval for the intercept of {outcome} in {0}", sd="groups.{0}.intercept.sd"
-    ),
-    "groups.*.intercept.prob_positive": Quantity(
-        "chance that the intercept of {outcome} in {0} is above zero", "chance"
-    ),
-    "groups.*.intercept.prob_negative": Quantity(
-        "chance that the intercept of {outcome} in {0} is below zero", "chance"
-    ),
-    "regression.intercept.mean": Quantity("estimated intercept of {outcome}", sd="regression.intercept.sd"),
-    "regression.intercept.median": Quantity("estimated intercept of {outcome}", sd="regression.intercept.sd"),
-    "regression.intercept.sd": Quantity("standard error of the intercept of {outcome}"),
-    "regression.intercept.eti.0": Quantity(
-        "lower {level} limit for the intercept of {outcome}", sd="regression.intercept.sd"
-    ),
-    "regression.intercept.eti.1": Quantity(
-        "upper {level} limit for the intercept of {outcome}", sd="regression.intercept.sd"
-    ),
-    "regression.intercept.eti": Quantity(
-        "{level} interval for the intercept of {outcome}", sd="regression.intercept.sd"
-    ),
-    "regression.intercept.prob_positive": Quantity(
-        "chance that the intercept of {outcome} is above zero", "chance"
-    ),
-    "regression.intercept.prob_negative": Quantity(
-        "chance that the intercept of {outcome} is below zero", "chance"
-    ),
-    "regression.coefficients.*.mean": Quantity(
-        "estimated slope of {outcome} on {plain.*}", sd="regression.coefficients.{0}.sd"
-    ),
-    "regression.coefficients.*.median": Quantity(
-        "estimated slope of {outcome} on {plain.*}", sd="regression.coefficients.{0}.sd"
-    ),
-    "regression.coefficients.*.sd": Quantity("standard error of the slope of {outcome} on {plain.*}"),
-    "regression.coefficients.*.eti.0": Quantity(
-        "lower {level} limit for the slope of {outcome} on {plain.*}", sd="regression.coefficients.{0}.sd"
-    ),
-    "regression.coefficients.*.eti.1": Quantity(
-        "upper {level} limit for the slope of {outcome} on {plain.*}", sd="regression.coefficients.{0}.sd"
-    ),
-    "regression.coefficients.*.eti": Quantity(
-        "{level} interval for the slope of {outcome} on {plain.*}", sd="regression.coefficients.{0}.sd"
-    ),
-    "regression.coefficients.*.prob_positive": Quantity(
-        "chance that {outcome} rises with {plain.*}", "chance"
-    ),
-    "regression.coefficients.*.prob_negative": Quantity(
-        "chance that {outcome} falls as {plain.*} rises", "chance"
-    ),
-    "groups.*.ratio.*.median": Quantity("ratio of {named.*} in {0} to that in {baseline}"),
-    "groups.*.ratio.*.eti.0": Quantity(
-        "lower {level} limit for the ratio of {named.*} in {0} to that in {baseline}"
-    ),
-    "groups.*.ratio.*.eti.1": Quantity(
-        "upper {level} limit for the ratio of {named.*} in {0} to that in {baseline}"
-    ),
-    "groups.*.ratio.*.eti": Quantity(
-        "{level} interval for the ratio of {named.*} in {0} to that in {baseline}"
-    ),
-    "groups.*.geometric_mean.*.median": Quantity("geometric mean of {named.*} in {0}"),
-    "groups.*.geometric_mean.*.eti.0": Quantity(
-        "lower {level} limit for the geometric mean of {named.*} in {0}"
-    ),
-    "groups.*.geometric_mean.*.eti.1": Quantity(
-        "upper {level} limit for the geometric mean of {named.*} in {0}"
-    ),
-    "groups.*.geometric_mean.*.eti": Quantity("{level} interval for the geometric mean of {named.*} in {0}"),
-    "groups.*.mean.*": Quantity("estimated mean of {scaled.*} in {0}", sd="groups.{0}.sd.{1}"),
-    "groups.*.median.*": Quantity("estimated mean of {scaled.*} in {0}", sd="groups.{0}.sd.{1}"),
-    "groups.*.sd.*": Quantity("standard error of the mean of {scaled.*} in {0}"),
-    "groups.*.eti.*.0": Quantity(
-        "lower {level} limit for the mean of {scaled.*} in {0}", sd="groups.{0}.sd.{1}"
-    ),
-    "groups.*.eti.*.1": Quantity(
-        "upper {level} limit for the mean of {scaled.*} in {0}", sd="groups.{0}.sd.{1}"
-    ),
-    "groups.*.eti.*": Quantity("{level} interval for the mean of {scaled.*} in {0}", sd="groups.{0}.sd.{1}"),
-    "complete_case.mean.*": Quantity(
-        "mean of {scaled.*} from the complete rows alone", sd="complete_case.sd.{0}"
-    ),
-    "complete_case.median.*": Quantity(
-        "mean of {scaled.*} from the complete rows alone", sd="complete_case.sd.{0}"
-    ),
-    "complete_case.sd.*": Quantity("standard error for {scaled.*} from the complete rows alone"),
-    "complete_case.eti.*.0": Quantity("lower {level} limit for {scaled.*} from the complete rows alone"),
-    "complete_case.eti.*.1": Quantity("upper {level} limit for {scaled.*} from the complete rows alone"),
-    "complete_case.eti.*": Quantity("{level} interval for {scaled.*} from the complete rows alone"),
+    **_estimate("groups.*.ratio.*.?", message("ratio of {called.*} ({0} to {baseline})"), natural=True),
+    **_estimate("groups.*.geometric_mean.*.?", message("geometric mean of {named.*} in {0}"), natural=True),
+    **_estimate("groups.*.?.*", message("mean of {scaled.*} in {0}")),
+    **_estimate("complete_case.?.*", message("mean of {scaled.*} from the complete rows alone")),
     "complete_case.precision_gain.*": Quantity("precision gained for {0} over the complete rows", "percent"),
     "rows": Quantity("number of {rows}", "count"),
     "complete_rows": Quantity("number of complete rows", "count"),

@@ -1,7 +1,7 @@
 """The recovery and allocation plans of a study, with their uncertainty where the covariance is unknown."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from typing import TypeVar
 
@@ -55,6 +55,7 @@ class Scatter:
 class _Planning:
     def __init__(self, study: Study, keys: Targeted) -> None:
         self.study, self._keys, self.held = study, keys, (0, 0)
+        self.drawn: Floats | None = None
         self.targets = [study.names.index(name) for name in keys.targets]
 
     @property
@@ -62,6 +63,8 @@ class _Planning:
         return [name for name in self.study.names if name not in self._keys.targets]
 
     def _shared(self, what: Hashable, compute: Callable[[], T], numbers: int) -> T:
+        if self.drawn is not None:
+            return compute()
         study, keys = self.study, self.study.keys
         basis = study.names, study.model, keys.covariance, keys.covariance_prior, keys.prior
         return study.context.once(
@@ -71,9 +74,12 @@ class _Planning:
     @cached_property
     def design(self) -> Design:
         study = self.study
-        numbers = 8 * len(study.names) ** 2
+        covariance, numbers = (
+            study.covariance if self.drawn is None else self.drawn,
+            8 * len(study.names) ** 2,
+        )
         return self._shared(
-            "design", lambda: Design(study.covariance, study.prior, self.targets, self.held), numbers
+            "design", lambda: Design(covariance, study.prior, self.targets, self.held), numbers
         )
 
     def _scatter(self, what: str, measure: Callable[[Design], Floats]) -> Scatter:
@@ -185,3 +191,12 @@ class Work:
         self.study, keys = study, study.keys
         self.recovery = RecoveryPlan(study, keys.recovery) if keys.recovery else None
         self.allocation = AllocationPlan(study, keys.allocation) if keys.allocation else None
+
+    def under_draws(self, most: int) -> Iterator["Work"]:
+        """The plans that would be made if one draw of an unknown covariance were the true one."""
+        step = max(self.study.keys.draws // most, 1)
+        for covariance in (each for part in self.study.covariance_draws() for each in part[::step]):
+            other = Work(self.study)
+            for plan in filter(None, (other.recovery, other.allocation)):
+                plan.drawn = covariance
+            yield other

@@ -9,7 +9,7 @@ from bayesreport_normal_missing_data import limits
 from bayesreport_normal_missing_data.maths.design import Design
 from bayesreport_normal_missing_data.maths.linear import Floats, Mask, correlation, sds
 from bayesreport_normal_missing_data.plans import RecoveryPlan
-from bayesreport_normal_missing_data.report.wording import Wording, measured
+from bayesreport_normal_missing_data.report.wording import Wording, measured, of_change
 from bayesreport_normal_missing_data.study import Study
 
 _SHIFTS = 6
@@ -52,7 +52,7 @@ def _shift(study: Study, index: int, group: str | None) -> Search:
         return {"shift": {**keys.shift, name: own}}
 
     def sentence(value: float, upward: bool, holds: bool) -> Text:
-        unit = None if name in keys.logged else keys.units.get(name)
+        unit = None if name in keys.logged else of_change(keys.units.get(name))
         return Text(
             "The verdict would change if the missing values of {name} were on average {size} "
             "higher than predicted."

@@ -8,9 +8,12 @@ import numpy as np
 
 from bayesreport import Checks, Context, Scenario, Text, say
 from bayesreport.kit.wording import quoted
+from bayesreport_normal_missing_data.beliefs import Belief
 from bayesreport_normal_missing_data.keys import Keys
 from bayesreport_normal_missing_data.maths.linear import Floats
+from bayesreport_normal_missing_data.maths.marginals import Normal
 from bayesreport_normal_missing_data.plans import Work
+from bayesreport_normal_missing_data.report.wording import Wording
 from bayesreport_normal_missing_data.sample import suggested_prior
 from bayesreport_normal_missing_data.searches import Link, links, losses, normal_prior, prior_weight, shifts
 from bayesreport_normal_missing_data.shifts import dropout_shares
@@ -63,29 +66,17 @@ def _scenarios(study: Study, parts: set[str]) -> Iterator[tuple[str, Scenario]]:
     if "estimates" in parts:
         yield from _comparisons(study)
     if prior:
-        yield (
-            "Prior twice as wide",
-            Scenario(normal_prior(prior.mean, prior.covariance * 4), say("Prior twice as wide"), distance=1),
-        )
-        yield (
-            "Prior half as wide",
-            Scenario(normal_prior(prior.mean, prior.covariance / 4), say("Prior half as wide"), distance=1),
-        )
         if patterns and patterns.group_seen.all() and _affords_a_row(study.keys):
-            yield (
-                "Diffuse prior",
-                Scenario({"prior": "diffuse"}, say("No prior on the means"), _without_prior),
-            )
+            none = Scenario({"prior": "diffuse"}, say("No prior on the means"), _without_prior, distance=1)
+            yield "Diffuse prior", none
+        wide, narrow = (normal_prior(prior.mean, prior.covariance * factor) for factor in (4, 1 / 4))
+        yield "Prior twice as wide", Scenario(wide, say("A prior twice as wide"), _weaker, distance=1)
+        yield "Prior half as wide", Scenario(narrow, say("A prior half as wide"), _stronger, distance=1)
         if "estimates" in parts:
             step = 2 * _one_sd(prior.covariance, weights)
-            yield (
-                "Prior 2 sd lower",
-                Scenario(normal_prior(prior.mean - step, prior.covariance), say("Prior 2 SD lower")),
-            )
-            yield (
-                "Prior 2 sd higher",
-                Scenario(normal_prior(prior.mean + step, prior.covariance), say("Prior 2 SD higher")),
-            )
+            for side, way in ((-1, "lower"), (1, "higher")):
+                centre = prior.mean + side * step
+                yield f"Prior 2 sd {way}", _displaced(study, centre, prior.covariance, 2)
     elif (
         patterns
         and "estimates" in parts
@@ -95,15 +86,9 @@ def _scenarios(study: Study, parts: set[str]) -> Iterator[tuple[str, Scenario]]:
         # A quarter of the data's weight, centred where the data make the main quantity unlikely.
         data = study.likelihoods[0].scaled
         centre, step = data.origin + data.centre, 3 * _one_sd(data.covariance, weights)
-        lower, higher = (normal_prior(centre + side * step, 4 * data.covariance) for side in (-1, 1))
-        yield (
-            "Prior 3 standard errors lower",
-            Scenario(lower, say("A prior 3 standard errors lower"), distance=3),
-        )
-        yield (
-            "Prior 3 standard errors higher",
-            Scenario(higher, say("A prior 3 standard errors higher"), distance=3),
-        )
+        for side, way in ((-1, "lower"), (1, "higher")):
+            moved = _displaced(study, centre + side * step, 4 * data.covariance, 3)
+            yield f"Prior 3 standard errors {way}", moved
     elif patterns and "estimates" in parts and len(patterns.origin) > 1:
         # A quarter of a group's weight, and wide enough to reach each group in about 3 sds.
         means = np.array([each.origin + each.scaled.centre for each in study.likelihoods])
@@ -128,11 +113,39 @@ def _scenarios(study: Study, parts: set[str]) -> Iterator[tuple[str, Scenario]]:
             )
 
 
+def _displaced(study: Study, mean: Floats, covariance: Floats, distance: float) -> Scenario:
+    """A prior with another centre, which is given in the units of the main subject where it has one."""
+    words, main = Wording(study), study.main
+    subject = main if main.kind == "contrast" else study.subjects.means[int(main.estimand.weights.argmax())]
+    weights = subject.estimand.weights
+    centre, sd = float(weights @ mean), math.sqrt(weights @ covariance @ weights)
+    shown = words.amount(subject, centre, Belief(Normal(centre, sd), study.keys.level))
+    slots = {"label": words.label(subject), "value": shown}
+
+    def sentence(changes: bool) -> Text:
+        said = Text("A prior that put the {label} near {value} would change the verdict.", **slots)
+        return said if changes else _unmoved()
+
+    return Scenario(normal_prior(mean, covariance), say("A prior near {value}", **slots), sentence, distance)
+
+
+def _unmoved() -> Text:
+    return Text("The other priors that were tried give the same verdict.")
+
+
+def _weaker(changes: bool) -> Text:
+    return Text("Trusting the prior less would change the verdict.") if changes else _unmoved()
+
+
+def _stronger(changes: bool) -> Text:
+    return Text("Trusting the prior more would change the verdict.") if changes else _unmoved()
+
+
 def _without_prior(changes: bool) -> Text:
     return Text(
-        "Ignoring the prior would change the verdict."
+        "Ignoring the prior belief would change the verdict."
         if changes
-        else "Ignoring the prior would not change the verdict."
+        else "Ignoring the prior belief would not change the verdict."
     )
 
 

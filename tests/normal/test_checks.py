@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 from scipy.signal import lfilter
 
+from bayesreport import look_up
 from bayesreport_normal_missing_data.maths.residuals import all_fits, find_outliers
 
 NEAR_96 = [96.4, 95.3, 96.5, 95.9, 96.3, 96.9, 95.8, 96.1]
@@ -108,16 +109,69 @@ def test_gaps_beyond_the_range_of_the_complete_rows(judge, sample):
     assert judge(anywhere, claim="posterior.eti.x1.0 > -9")[:2] == ("holds", [])
 
 
-def test_curve_has_no_slope(judge, sample):
-    rows = sample(60, 2)
-    rows[:, 1] = rows[:, 1] / 2 + np.abs(rows[:, 0])
+def test_curve_withholds_only_a_claim_that_fails_on_one_half(judge, random):
+    x = random.uniform(0, 10, 80)
+    rows = np.column_stack([x, x**2 + random.normal(size=80)])
+    line = {"outcome": "x1", "predictors": "x0"}
+    for limit, verdict in ((8, "undecided"), (0, "holds")):
+        found = judge(rows, regression=line, claim=f"regression.coefficients.x0.eti.0 > {limit}")
+        assert found[0] == verdict
+        assert "linearity" in found[1]
+
+
+def test_scatter_that_grows_away_from_the_centre_widens_a_slope(judge):
+    x = np.repeat(np.linspace(-1, 1, 40), 2)
+    noise = np.tile([1, -1, -1, 1], 20) * (0.1 + np.abs(x))
+    usual = stats.t.ppf(0.975, 78) * stats.linregress(x, noise).stderr
     keys = {
         "regression": {"outcome": "x1", "predictors": "x0"},
-        "claim": "regression.coefficients.x0.eti.0 > -1",
+        "claim": "regression.coefficients.x0.eti.0 > 0",
     }
-    verdict, failed, _ = judge(rows, **keys)
+    assert judge(np.column_stack([x, noise + 1.1 * usual * x]), **keys)[:2] == ("undecided", ["even_spread"])
+    assert judge(np.column_stack([x, noise + 2 * usual * x]), **keys)[0] == "holds"
+
+
+def test_two_faults_that_cover_for_each_other(judge, random):
+    """Either the narrow stated spread or the high prior is enough to lift the lower limit over 49."""
+    rows = column(50 + 4 * stats.zscore(random.normal(size=12), ddof=1))
+    keys = {"covariance": {"sd": 1}, "prior": {"mean": 54, "covariance": {"sd": 0.7}}}
+    assert judge(rows, claim="posterior.eti.x0.0 > 49", **keys)[0] == "undecided"
+    verdict, _, said = judge(rows, claim="posterior.eti.x0.0 > 40", **keys)
+    assert verdict == "holds"
+    assert f"is {stats.t.ppf(0.025, 11, 50, 4 / 12**0.5):.1f};" in said
+
+
+@pytest.mark.parametrize("count", [12, 45])
+def test_many_gaps_typed_as_a_number(judge, random, count):
+    rows = column(random.permutation([*random.normal(50, 5, 40), *[-999] * count]))
+    verdict, _, said = judge(rows, claim="posterior.eti.x0.1 < 45")
     assert verdict == "undecided"
-    assert "linearity" in failed
+    assert f"Leaving out {count} rows" in said
+
+
+def test_one_odd_batch_is_not_just_left_out(judge, random):
+    rows = column(np.repeat([48, 48, 52], 8) + random.normal(0, 0.2, 24))
+    verdict, failed, _ = judge(rows, claim="posterior.eti.x0.1 < 50.5")
+    assert verdict == "undecided"
+    assert "homogeneity" in failed
+
+
+def test_two_neighbouring_readings_are_not_a_rate(judge):
+    rows = column([7, 7.1, 7, 7, 7.1, 7.1, 7, 7.1, 7, 7])
+    assert judge(rows, claim="posterior.eti.x0.0 > 6")[:2] == ("holds", [])
+
+
+@pytest.mark.parametrize("path", ["recovery.extra_each.x1", "allocation.sd.x1", "allocation.cost"])
+def test_plan_from_a_small_pilot_needs_a_margin(analyse, judge, sample, path):
+    rows = sample(14, 2, correlation=0.95)
+    keys = {
+        "recovery": {"target": "x1", "planned": 100, "complete": 80},
+        "allocation": {"target": "x1", "cost": {"complete": 20, "auxiliary": 1}}
+        | ({"sd": 0.1} if "cost" in path else {"budget": 1000}),
+    }
+    value = look_up(analyse(rows, **keys), path)
+    assert judge(rows, claim=f"{path} < {1.05 * value}", **keys)[0] == "undecided"
+    assert judge(rows, claim=f"{path} < {20 * value}", **keys)[0] == "holds"
 
 
 @pytest.mark.parametrize(

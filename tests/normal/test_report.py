@@ -72,13 +72,42 @@ def test_page_one_answers_in_the_users_words(judge):
     assert said.startswith("The mean of x1 is above 3\xa0mg. The data give x1 for 2 of 4 tablets.")
     assert "limit for the mean of x1 (mg) is 3.1" in said
     assert judge(GAPPY, claim="posterior.eti.x1.0 > 4", **keys)[2].startswith(
-        "The mean of x1 is not shown to be above 4"
+        "It is not shown that the mean of x1 is above 4"
     )
 
 
-def test_every_variable_is_mentioned_with_no_claim(judge, sample):
-    said = judge(sample(20, 5))[2]
-    assert all(f"x{index}" in said for index in range(5))
+@pytest.mark.parametrize(("missing", "table"), [(0, "means"), (0.1, "estimates")])
+def test_page_one_has_a_table_of_all_estimates_with_no_claim(spec, sample, missing, table):
+    def leading(**keys):
+        tables = bayesreport.run(spec(sample(40, 5, missing), **keys)).analyses["a"].tables
+        return {name: len(each.rows) for name, each in tables.items() if each.leading}
+
+    assert leading() == {table: 5}
+    assert leading(claim="posterior.mean.x0 > -9") == {}
+
+
+def test_differences_of_percentages_are_in_points(spec, sample):
+    rows = sample(40, 2)
+    rows[:10, 1] = np.nan
+    own = spec(
+        rows + np.array([50, 51]),
+        units={"x0": "%", "x1": "%"},
+        contrasts={"gain": {"x1": 1, "x0": -1}},
+        claim="contrasts.gain.eti.0 > 0.4",
+    )
+    own["analyses"].append({"id": "s", "plugin": "sensitivity", "target": "a"})
+    found = bayesreport.run(own).analyses
+    assert "above 0.4\xa0percentage points" in found["a"].findings[0]
+    assert "percentage points lower than predicted" in found["s"].findings[0]
+
+
+def test_displaced_prior_is_put_in_the_users_units(spec):
+    prior = {"mean": 8, "covariance": {"sd": 0.4}}
+    rows = [[7], [9], [8], [8], [6.5], [9.5], [7.5], [8.5], [7], [9]]
+    own = spec(rows, covariance={"sd": 1}, prior=prior, units={"x0": "mg"}, claim="posterior.eti.x0.0 > 7.3")
+    own["analyses"].append({"id": "s", "plugin": "sensitivity", "target": "a"})
+    said = bayesreport.run(own).analyses["s"].findings[0]
+    assert said == "A prior that put the mean of x0 near 7.20\xa0mg would change the verdict."
 
 
 def test_logs_are_reported_in_the_users_units(judge, sample):

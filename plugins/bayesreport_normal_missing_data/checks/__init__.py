@@ -1,7 +1,7 @@
 """The checks of the model's assumptions, each with the repairs under which a claim is judged again."""
 
 from bayesreport import Check, message
-from bayesreport_normal_missing_data.checks import claims, rows, stated
+from bayesreport_normal_missing_data.checks import claims, line, rows, stated
 from bayesreport_normal_missing_data.checks.examination import Examination
 from bayesreport_normal_missing_data.plans import Work
 
@@ -12,6 +12,7 @@ TITLES = {
     "homogeneity": message("Independent rows"),
     "extrapolation": message("Gaps within range"),
     "linearity": message("A straight line"),
+    "even_spread": message("Even scatter about the line"),
     "stated_covariance": message("The stated spread fits"),
     "shared_covariance": message("Groups share their spread"),
     "prior_conflict": message("Prior and data agree"),
@@ -19,16 +20,17 @@ TITLES = {
     "data_support": message("The data support the claim"),
     "many_groups": message("One of many groups"),
     "single_peak": message("One best fit"),
-    "recovery_chance": message("Recovery is likely enough"),
+    "recovery_chance": message("The plan is likely enough to work"),
     "pilot_size": message("Enough rows to plan on"),
     "simulation_error": message("Simulation error"),
 }
 
 
 def all_checks(work: Work) -> list[Check]:
-    found: list[Check | None] = []
+    found: list[Check] = []
     if work.study.sample:
-        examination = Examination(work)
-        found += [check(examination) for check in (*rows.CHECKS, *stated.CHECKS)]
-    found += [check(work) for check in claims.CHECKS]
-    return [check for check in found if check]
+        seen = Examination(work)
+        found = seen.jointly(
+            [each for check in (*rows.CHECKS, *line.CHECKS, *stated.CHECKS) if (each := check(seen))]
+        )
+    return found + [each for check in claims.CHECKS if (each := check(work))]

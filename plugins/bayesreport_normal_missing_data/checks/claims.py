@@ -9,7 +9,7 @@ from bayesreport import Check, Claim, InputError, Repair, Text, look_up
 from bayesreport.kit.wording import percent
 from bayesreport_normal_missing_data import limits
 from bayesreport_normal_missing_data.beliefs import Belief
-from bayesreport_normal_missing_data.checks.examination import PLANS
+from bayesreport_normal_missing_data.checks.examination import PLANS, holds
 from bayesreport_normal_missing_data.maths.assumptions import pooled
 from bayesreport_normal_missing_data.maths.marginals import Student
 from bayesreport_normal_missing_data.plans import Work
@@ -20,17 +20,14 @@ from bayesreport_normal_missing_data.values import all_values, estimates, monte_
 
 _MANY_GROUPS = 5
 _CHANCE_FIT = 0.05
+_PLANS_DRAWN = 300
 _NOISE_WIDTH = 2
 _MORE_DRAWS, _MORE_NUMBERS, _MORE_STEPS, _MORE_WORK = (4, 16, 64), 16_000_000, 64_000, 200_000_000
 
 
-def _holds(claim: Claim, values: object) -> bool:
-    return claim.holds(look_up(values, claim.path))
-
-
 def data_support(work: Work) -> Check | None:
     study = work.study
-    held = [aim for aim in study.aims if study.prior and _holds(aim.claim, estimates(study))]
+    held = [aim for aim in study.aims if study.prior and holds(aim.claim, estimates(study))]
     if not held:
         return None
     words, against = Wording(study), []
@@ -45,7 +42,7 @@ def data_support(work: Work) -> Check | None:
     aim, estimate = against[0]
     label = words.label(aim.place.subject)
     if estimate is None:
-        detail = Text("There are no data on the {label}.", label=label)
+        detail = Text("There are no data on the {label}.", label=label) if study.sample else None
     else:
         detail = Text(
             "By themselves the data put the {label} at {value}.",
@@ -66,7 +63,7 @@ def many_groups(work: Work) -> Check | None:
         for aim in study.aims
         if aim.place.subject.group in rivals and aim.place.subject.kind != "intercept"
     ]
-    aims = [aim for aim in aims if len(rivals) >= _MANY_GROUPS and _holds(aim.claim, estimates(study))]
+    aims = [aim for aim in aims if len(rivals) >= _MANY_GROUPS and holds(aim.claim, estimates(study))]
     if not aims:
         return None
 
@@ -82,7 +79,7 @@ def many_groups(work: Work) -> Check | None:
         return replace(belief, marginal=Student(belief.marginal.median + centre - centres[own], scale, 1e6))
 
     other, name = study.changed(allowance=drawn_together), Text("Allowing for the number of groups")
-    doubted = [aim.claim.path for aim in aims if not _holds(aim.claim, estimates(other))]
+    doubted = [aim.claim.path for aim in aims if not holds(aim.claim, estimates(other))]
     if not doubted:
         return Check(
             "many_groups", True, Text("The claim also holds when the groups are drawn towards one another.")
@@ -114,37 +111,46 @@ def single_peak(work: Work) -> Check | None:
     )
 
 
+def _is_small_pilot(work: Work) -> bool:
+    """Fitting q slopes to r rows explains about q/r of the residual variance by chance."""
+    model, plan = work.study.model, work.recovery or work.allocation
+    return bool(
+        plan and model and len(plan.auxiliaries) > _CHANCE_FIT * model.patterns.seen[plan.targets].min()
+    )
+
+
+def _chance(work: Work, claim: Claim) -> float | None:
+    """That of a claim on a plan, over the draws of the covariance. None for any other claim."""
+    part, name, *_ = (*claim.path.split("."), "")
+    if part == "recovery" and work.recovery and name in ("feasible", "a0", "required", "extra"):
+        rows, counts = np.unique(work.recovery.uncertain_required.values, return_counts=True)
+        spent = work.recovery.planned * (name == "extra")
+        drawn = [
+            each < math.inf if name == "feasible" else each - spent if each < math.inf else None
+            for each in rows.tolist()
+        ]
+        return float(counts @ [claim.holds(each) for each in drawn] / counts.sum())
+    if (part == "recovery" and name in ("extra_each", "share_recoverable", "complete_needed")) or (
+        part == "allocation" and name in ("sd", "variance", "cost") and _is_small_pilot(work)
+    ):
+        return float(np.mean([holds(claim, all_values(other)) for other in work.under_draws(_PLANS_DRAWN)]))
+    return None
+
+
 def recovery_chance(work: Work) -> Check | None:
     """A claim that holds at the estimated covariance must also hold in enough of its draws."""
-    study, plan = work.study, work.recovery
-    if not plan or study.known is not None:
+    study = work.study
+    if not (work.recovery or work.allocation) or study.known is not None:
         return None
-    chances = {}
-    for claim in study.context.claims:
-        if claim.path in (
-            "recovery.feasible",
-            "recovery.a0",
-            "recovery.required",
-            "recovery.extra",
-        ) and _holds(claim, all_values(work)):
-            rows, counts = np.unique(plan.uncertain_required.values, return_counts=True)
-            spent = plan.planned * (claim.path == "recovery.extra")
-            drawn = [
-                bool(each < math.inf)
-                if claim.path == "recovery.feasible"
-                else each - spent
-                if each < math.inf
-                else None
-                for each in rows.tolist()
-            ]
-            chances[claim.path] = float(counts @ [claim.holds(each) for each in drawn] / counts.sum())
+    held = [claim for claim in study.context.claims if holds(claim, all_values(work))]
+    chances = {claim.path: chance for claim in held if (chance := _chance(work, claim)) is not None}
     if not chances:
         return None
     doubted = [path for path, chance in chances.items() if chance < study.keys.level]
     detail = Text(
         "The chance that the claim holds for the true correlations is {chance}; it should "
         "be at least {level}.",
-        chance=share_of_draws(min(chances.values()), study.keys.draws, study.keys.level),
+        chance=share_of_draws(min(chances.values()), min(study.keys.draws, _PLANS_DRAWN), study.keys.level),
         level=percent(study.keys.level),
     )
     if not doubted:
@@ -161,12 +167,7 @@ def recovery_chance(work: Work) -> Check | None:
 
 
 def pilot_size(work: Work) -> Check | None:
-    """Fitting q slopes to r rows explains about q/r of the residual variance by chance."""
-    study, plan = work.study, work.recovery or work.allocation
-    if (
-        not (plan and study.model)
-        or len(plan.auxiliaries) <= _CHANCE_FIT * study.model.patterns.seen[plan.targets].min()
-    ):
+    if not _is_small_pilot(work):
         return None
     sentence = Text("The plan may be optimistic: so small a sample tends to overstate the correlations.")
     return Check("pilot_size", False, sentence, ())
@@ -197,9 +198,7 @@ def simulation_error(work: Work) -> Check | None:
         except InputError:
             return None
         turned = [
-            claim.path
-            for claim in close
-            if _holds(claim, all_values(work)) != _holds(claim, all_values(other))
+            claim.path for claim in close if holds(claim, all_values(work)) != holds(claim, all_values(other))
         ]
         if not turned:
             sentence = Text(

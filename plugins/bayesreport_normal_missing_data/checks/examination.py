@@ -1,11 +1,13 @@
 """What the checks share: the rows less any outliers, and the making of repairs."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property, partial, reduce
+from typing import Any
 
 import numpy as np
 
-from bayesreport import Check, InputError, Repair, Text
+from bayesreport import Check, Claim, InputError, Repair, Text, look_up
 from bayesreport_normal_missing_data.maths.assumptions import is_skewed
 from bayesreport_normal_missing_data.maths.linear import Floats, inverse
 from bayesreport_normal_missing_data.maths.order import Influence
@@ -20,7 +22,7 @@ from bayesreport_normal_missing_data.plans import Work
 from bayesreport_normal_missing_data.report.page_one import findings
 from bayesreport_normal_missing_data.report.wording import Wording
 from bayesreport_normal_missing_data.sample import Sample
-from bayesreport_normal_missing_data.study import Allowance, Study
+from bayesreport_normal_missing_data.study import Study
 from bayesreport_normal_missing_data.subjects import ROOTS, Subject
 from bayesreport_normal_missing_data.values import all_values, estimates
 
@@ -29,8 +31,13 @@ LEVEL = 0.004
 ESTIMATES = (*ROOTS, "complete_case", "as_prior")
 PLANS = ("mle", "recovery", "allocation")
 
+_BATCH = 5
 _COMPARED = 10
 """Of the subjects of page one, how many a repair is compared on."""
+
+
+def holds(claim: Claim, values: object) -> bool:
+    return claim.holds(look_up(values, claim.path))
 
 
 class Examination:
@@ -40,6 +47,7 @@ class Examination:
         self.sample: Sample = work.study.sample
         self.focus = self.study.focus[:_COMPARED]
         self.has_claims = bool(self.study.context.claims)
+        self._changes: list[tuple[Repair, dict[str, Any]]] = []
 
     @cached_property
     def all_fits(self) -> list[Fit]:
@@ -70,6 +78,12 @@ class Examination:
             logs, codes, all_fits(logs, codes), [], 10 * LEVEL
         )
 
+    @property
+    def is_odd_batch(self) -> bool:
+        """Whether the outliers are a run of neighbouring rows."""
+        rows = np.flatnonzero(self.outliers.rows if self.outliers else [])
+        return len(rows) >= _BATCH and int(rows[-1] - rows[0]) < len(rows)
+
     @cached_property
     def clean(self) -> Sample:
         """The sample less its outliers, so that one wrong value fails one check."""
@@ -99,10 +113,10 @@ class Examination:
     def influence(self) -> Influence:
         return Influence(self.sample.values, self.sample.codes, self.study.likelihoods, self.study.covariance)
 
-    def without_outliers(self) -> Study:
+    def without_outliers(self) -> dict[str, Any]:
         plan = self.work.recovery
         counts = plan and plan.keys.model_copy(update={"planned": plan.planned, "complete": plan.complete})
-        return self.study.changed(self.clean, recovery=counts)
+        return {"sample": self.clean, "recovery": counts}
 
     def concerns(self, variables: Iterable[int]) -> bool:
         """Whether the chief estimate, or any that is claimed, is about one of these variables."""
@@ -125,24 +139,54 @@ class Examination:
             "as_prior",
         ]
 
-    def repair(self, name: Text, make: Callable[[], Study], trial: bool = False) -> Repair | None:
-        """None if the data cannot bear it. It gives findings only if they would read differently."""
+    def repair(self, name: Text, trial: bool = False, **changes: Any) -> Repair | None:
+        """The study with `changes`, or None if the data cannot bear them. It gives findings only if they
+        would read differently. An `allowance` changes each belief by itself, and gives no joint values."""
         try:
-            other = Work(make())
-            moved = _differ(self.study, other.study, self.focus)
+            other = Work(self.study.changed(**changes))
+            is_better = _differ(self.study, other.study, self.focus) and not trial
         except InputError:
             return None
-        return Repair(
-            name, all_values(other), partial(findings, other, name) if moved and not trial else None
-        )
+        values = all_values(other)
+        if "allowance" in changes:
+            values = estimates(other.study) | (
+                {key: values[key] for key in PLANS if key in values} if len(changes) > 1 else {}
+            )
+            del values["posterior"]["covariance"]
+        repair = Repair(name, values, partial(findings, other, name) if is_better else None)
+        self._changes += [(repair, changes)] * is_better
+        return repair
 
-    def allowing(self, name: Text, allowance: Allowance, trial: bool = False) -> Repair:
-        """A repair that changes each belief by itself, and so gives no joint values."""
-        other = self.study.changed(allowance=allowance)
-        values = estimates(other)
-        del values["posterior"]["covariance"]
-        better = not trial and _differ(self.study, other, self.focus)
-        return Repair(name, values, partial(findings, Work(other), name) if better else None)
+    def jointly(self, checks: list[Check]) -> list[Check]:
+        """Two faults can each hide what the other does, so the claims are also judged with both repaired."""
+        if len(self._changes) < 2:
+            return checks
+        changes = {key: value for _, own in self._changes for key, value in own.items()}
+        # In reverse, since a group's own spread replaces a belief and the rest only widen it.
+        if allowances := [own["allowance"] for _, own in self._changes[::-1] if "allowance" in own]:
+            changes["allowance"] = lambda subject, belief: reduce(
+                lambda sofar, allow: allow(subject, sofar), allowances, belief
+            )
+        parts = {id(repair) for repair, _ in self._changes}
+        if not (joint := self.repair(Text("Allowing for every fault found"), **changes)):
+            return checks
+        # A repair that overturns a claim by itself stays, unless the joint one does the same.
+        return [
+            replace(check, repairs=[joint])
+            if check.repairs
+            and id(own := check.repairs[0]) in parts
+            and self._overturned(own) <= self._overturned(joint)
+            else check
+            for check in checks
+        ]
+
+    def _overturned(self, repair: Repair) -> set[str]:
+        stated, values = all_values(self.work), repair.values
+        return {
+            claim.path
+            for claim in self.study.context.claims
+            if self.study.subjects.locate(claim.path) and holds(claim, values) != holds(claim, stated)
+        }
 
     def failed(
         self, name: str, sentence: Text, repair: Repair | None, bears_on: Sequence[str], **texts: Text | None

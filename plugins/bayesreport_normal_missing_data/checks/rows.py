@@ -21,7 +21,6 @@ from bayesreport_normal_missing_data.maths.assumptions import (
     skewness,
 )
 from bayesreport_normal_missing_data.maths.marginals import Student
-from bayesreport_normal_missing_data.maths.misfits import clearest, curvature
 from bayesreport_normal_missing_data.sample import table_values
 from bayesreport_normal_missing_data.subjects import Subject
 
@@ -43,7 +42,7 @@ def two_values(seen: Examination) -> Check | None:
         False,
         Text(sentence, names=seen.words.names(study.names[index] for index in found)),
         seen.paths_of(found) if seen.has_claims or seen.concerns(found) else (),
-        detail=Text("This model gives no sound interval for a rate."),
+        detail=Text("This model gives no sound interval for a rate.") if seen.concerns(found) else None,
         cure=Text("Use the conjugate-beta plugin for it."),
     )
 
@@ -76,7 +75,7 @@ def outliers(seen: Examination) -> Check | None:
     return seen.failed(
         "outliers",
         sentence,
-        _leaving_out(seen),
+        _leaving_out(seen, trial=seen.is_odd_batch and seen.has_claims),
         (*ESTIMATES, *(PLANS if study.known is None else ())),
         detail=Text(others, count=count - 1) if count > 1 else None,
         cure=Text("Check the data against their source."),
@@ -87,7 +86,7 @@ def outliers(seen: Examination) -> Check | None:
 def _leaving_out(seen: Examination, trial: bool = False) -> Repair | None:
     assert seen.outliers
     name = Text("Leaving out {rows}", rows=seen.words.rows(int(seen.outliers.rows.sum())))
-    return seen.repair(name, seen.without_outliers, trial)
+    return seen.repair(name, trial, **seen.without_outliers())
 
 
 def shape(seen: Examination) -> Check | None:
@@ -117,9 +116,8 @@ def shape(seen: Examination) -> Check | None:
         lean = skewness(pulls - pulls.mean()) / math.sqrt(len(pulls))
         return replace(belief, shift=belief.shift + lean * (2 * z**2 + 1) / 6 * belief.scale)
 
-    repairs = [seen.allowing(Text("Allowing for the skew"), corrected, trial=True)]
-    if seen.is_long_tail and (repair := _leaving_out(seen, trial=True)):
-        repairs.append(repair)
+    repairs = [seen.repair(Text("Allowing for the skew"), trial=True, allowance=corrected)]
+    repairs += [_leaving_out(seen, trial=True)] if seen.is_long_tail else []
     names = [study.names[index] for index in skewed]
     can_log = np.nanmin(seen.sample.values[:, skewed]) > 0 and not set(names) & set(study.keys.logged)
     return Check(
@@ -127,7 +125,7 @@ def shape(seen: Examination) -> Check | None:
         False,
         Text("The values of {names} are skewed.", names=seen.words.names(names)),
         ESTIMATES[:-2] if seen.has_claims else (),
-        repairs,
+        [repair for repair in repairs if repair],
         cure=Text("Their logarithms may fit the model.") if can_log else None,
         figure="normality",
     )
@@ -135,8 +133,9 @@ def shape(seen: Examination) -> Check | None:
 
 def homogeneity(seen: Examination) -> Check | None:
     """The residuals show whether rows depend on their order, and each row's pull whether that matters."""
-    sample, study = seen.clean, seen.study
-    if not (fits := [fit for fit in seen.fits if len(fit.rows) >= order.FEWEST]):
+    sample, fits = (seen.sample, seen.all_fits) if seen.is_odd_batch else (seen.clean, seen.fits)
+    study = seen.study
+    if not (fits := [fit for fit in fits if len(fit.rows) >= order.FEWEST]):
         return None
     explained = order.sorting(sample.values, sample.codes)
     found = [(order.Dependence.of(fit.residuals, explained[fit.rows]), fit.variable) for fit in fits]
@@ -175,7 +174,7 @@ def homogeneity(seen: Examination) -> Check | None:
     return seen.failed(
         "homogeneity",
         Text("The values of {name} drift or come in batches.", name=seen.words.name(study.names[variable])),
-        seen.allowing(Text("Allowing for drift and batches"), widened),
+        seen.repair(Text("Allowing for drift and batches"), allowance=widened),
         ESTIMATES,
         detail=Text(
             "They tell as much as about {rows} taken independently.",
@@ -215,30 +214,4 @@ def extrapolation(seen: Examination) -> Check | None:
     )
 
 
-def linearity(seen: Examination) -> Check | None:
-    keys = seen.study.keys
-    if not keys.regression:
-        return None
-    outcome, *predictors = keys.positions((keys.regression.outcome, *keys.predictors))
-    if not (found := clearest(list(curvature(seen.clean.values, seen.clean.codes, outcome, predictors)))):
-        return None
-    evidence = Text("Adding the square of a predictor: p-value {p:probability}.", p=found.p)
-    if found.p >= LEVEL:
-        return Check(
-            "linearity", True, Text("No curve fits clearly better than the line."), evidence=evidence
-        )
-    names = {
-        "outcome": seen.words.scaled(keys.regression.outcome),
-        "name": seen.words.scaled(keys.names[found.variable]),
-    }
-    return Check(
-        "linearity",
-        False,
-        Text("The link between {outcome} and {name} is curved, so no one slope describes it.", **names),
-        ("regression", "groups.*.intercept"),
-        cure=Text("Try logarithms, or add the square as a predictor."),
-        evidence=evidence,
-    )
-
-
-CHECKS = two_values, outliers, shape, homogeneity, extrapolation, linearity
+CHECKS = two_values, outliers, shape, homogeneity, extrapolation

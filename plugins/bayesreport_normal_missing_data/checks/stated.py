@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from bayesreport_normal_missing_data.study import Posterior
 from bayesreport_normal_missing_data.subjects import Subject
 
 _CONFLICT_LEVEL = 0.01
+_ESTIMATED: dict[str, Any] = {"covariance": "unknown", "covariance_prior": "matching", "draws": 4000}
 
 
 def _evidence(found: Misfit) -> Text:
@@ -44,7 +46,7 @@ def stated_covariance(seen: Examination) -> Check | None:
         sentence,
         seen.repair(
             Text("With the spread estimated from the data"),
-            lambda: study.changed(covariance="unknown", covariance_prior="matching", draws=4000),
+            **_ESTIMATED,
         ),
         (*ESTIMATES, *PLANS),
         cure=Text("Treat the covariance as unknown."),
@@ -67,7 +69,7 @@ def covariance_prior(seen: Examination) -> Check | None:
             "The data on {name} conflict with the prior on the spread.",
             name=seen.words.scaled(study.names[found.variable]),
         ),
-        seen.repair(Text("Without that prior"), lambda: study.changed(covariance_prior="matching")),
+        seen.repair(Text("Without that prior"), covariance_prior="matching"),
         (*ESTIMATES, *PLANS),
         cure=Text("Check that prior's scale, or weaken it."),
         evidence=_evidence(found),
@@ -95,7 +97,7 @@ def prior_conflict(seen: Examination) -> Check | None:
     return seen.failed(
         "prior_conflict",
         Text("The data conflict with the prior."),
-        seen.repair(Text("Without the prior"), lambda: study.changed(prior="diffuse")),
+        seen.repair(Text("Without the prior"), prior="diffuse"),
         (*ESTIMATES, *PLANS[1:]),
         cure=Text("Find out why they differ before relying on the prior."),
         evidence=evidence,
@@ -128,12 +130,8 @@ def shared_covariance(seen: Examination) -> Check | None:
 
 def _each_alone(seen: Examination) -> Repair | None:
     """Each group with a covariance of its own, combined as in Welch's test."""
-    study, sample = seen.study, seen.sample
-    free = (
-        study.changed(covariance="unknown", covariance_prior="matching", draws=4000)
-        if study.known is not None
-        else study
-    )
+    study, sample = seen.study, seen.clean
+    free = study if study.known is None else study.changed(**_ESTIMATED)
 
     @cache
     def posterior(group: int) -> Posterior:
@@ -163,7 +161,7 @@ def _each_alone(seen: Examination) -> Repair | None:
             welch(subject, study.belief(subject))
     except (InputError, NotConverged):
         return None
-    return seen.allowing(Text("With each group's own spread"), welch)
+    return seen.repair(Text("With each group's own spread"), allowance=welch)
 
 
 CHECKS = stated_covariance, shared_covariance, prior_conflict, covariance_prior

@@ -10,6 +10,7 @@ from bayesreport_normal_missing_data.maths.linear import Floats
 from bayesreport_normal_missing_data.maths.patterns import Patterns
 
 FEWEST_FOR_SHAPE, _FEWEST_FOR_TWO_VALUES = 8, 5
+_ROUNDING = 0.05
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,13 @@ def strongest_imbalance(patterns: Patterns) -> tuple[int, int, float] | None:
 
 
 def two_valued(values: Floats) -> list[int]:
-    """The variables with just two values, among enough rows for that to be no accident of rounding."""
+    """The variables with just two values, unless the rows are few or the two are as close as roundings."""
     found = []
     for index, column in enumerate(values.T):
         if len(np.unique(column[:50][~np.isnan(column[:50])])) <= 2:
             seen = column[~np.isnan(column)]
-            found += [index] * (len(seen) >= _FEWEST_FOR_TWO_VALUES and len(np.unique(seen)) == 2)
+            if len(seen) >= _FEWEST_FOR_TWO_VALUES and len(both := np.unique(seen)) == 2:
+                found += [index] * bool(np.ptp(both) > _ROUNDING * np.abs(both).min())
     return found
 
 

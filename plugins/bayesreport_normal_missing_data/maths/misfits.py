@@ -1,4 +1,4 @@
-"""Tests of a stated covariance, of a shared one and of a straight line, from the fits of `residuals`.
+"""Tests of a stated covariance, of a shared one and of a line, from the fits of `residuals`.
 
 A departure counts only if it is also large enough to matter, since many rows show up any at all.
 """
@@ -13,7 +13,7 @@ from bayesreport_normal_missing_data.maths.linear import Floats, Ints, inverse
 from bayesreport_normal_missing_data.maths.residuals import Fit
 
 _SD_RATIO, _SHARED_SD_RATIO, _EXPLAINED = 1.1, 1.25, 0.02
-_ENDLESS_DF = 1e9
+_ENDLESS_DF, _FEWEST_FOR_SCATTER = 1e9, 8
 
 
 @dataclass(frozen=True)
@@ -92,15 +92,43 @@ def between_groups(values: Floats, codes: Ints, fits: list[Fit]) -> Iterator[Mis
             yield Misfit(p, fit.variable, False, gain > _EXPLAINED * common.squares)
 
 
+def _line(values: Floats, codes: Ints, outcome: int, predictors: list[int]) -> tuple[Floats, Fit | None]:
+    """The rows that have all of these, with the outcome first and a spare column last, and their fit."""
+    rows = np.flatnonzero(~np.isnan(values[:, [outcome, *predictors]]).any(axis=1))
+    table, own = values[rows][:, [outcome, *predictors, outcome]], list(range(1, len(predictors) + 1))
+    return table, Fit.of(table, codes[rows], np.arange(len(rows)), 0, own)
+
+
+def uneven_scatter(
+    values: Floats, codes: Ints, outcome: int, predictors: list[int]
+) -> Iterator[tuple[Misfit, float, float]]:
+    """For each predictor, whether residuals are larger in the rows that weigh most on its slope; the factor
+    on the slope's variance, by the sandwich estimate; and Satterthwaite's degrees of freedom for that."""
+    from scipy.special import stdtr
+
+    table, line = _line(values, codes, outcome, predictors)
+    if not line or line.df < _FEWEST_FOR_SCATTER or line.squares <= 1e-20 * line.projection @ line.projection:
+        return
+    sizes = np.abs(line.scaled)
+    for place, predictor in enumerate(predictors, 1):
+        own = Fit.of(table, line.codes, line.rows, place, [each for each in line.predictors if each != place])
+        if not own or np.ptp(weights := own.residuals**2 / own.squares) < 1e-9 or not np.ptp(sizes):
+            continue
+        r, parts = np.corrcoef(sizes, np.sqrt(weights))[0, 1], weights * sizes**2
+        p = float(stdtr(line.df - 1, -r * math.sqrt((line.df - 1) / max(1 - r**2, 1e-16))))
+        factor = float(parts.sum()) * line.df / line.squares
+        df = min(3 * float(parts.sum() ** 2 / max(parts @ parts, 1e-300)), line.df)
+        yield Misfit(p, predictor, True, factor > _SHARED_SD_RATIO**2), factor, max(df, 3)
+
+
 def curvature(values: Floats, codes: Ints, outcome: int, predictors: list[int]) -> Iterator[Misfit]:
     """Whether the square of a predictor adds to the line. Each is named as the `variable`."""
     from scipy.special import fdtrc
 
-    rows = np.flatnonzero(~np.isnan(values[:, [outcome, *predictors]]).any(axis=1))
-    table, own = values[rows][:, [outcome, *predictors, outcome]], list(range(1, len(predictors) + 1))
-    codes, rows = codes[rows], np.arange(len(rows))
-    if not (line := Fit.of(table, codes, rows, 0, own)):
+    table, line = _line(values, codes, outcome, predictors)
+    if not line:
         return
+    codes, rows, own = line.codes, line.rows, line.predictors
     for place, predictor in enumerate(predictors, 1):
         table[:, -1] = (table[:, place] - table[:, place].mean()) ** 2
         if curve := Fit.of(table, codes, rows, 0, [*own, len(own) + 1]):

@@ -12,6 +12,7 @@ import numpy as np
 from bayesreport_normal_missing_data.maths.linear import SINGULAR, Floats, Ints, Mask, least_eigenvalue
 
 _FEWEST_DF, _FEWEST_IN_GROUP, _MOST_MASKED, _ROUNDS = 3, 6, 10, 4
+_FAR = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,9 @@ def find_outliers(
     for _ in range(_ROUNDS):
         tested = [fit for fit in fits if fit.variable not in skipped and fit.df > 1]
         found = [(*_standing_out(fit, level / len(tested)), fit) for fit in tested]
-        found = [each for each in found if len(each[1])]
+        found = [each for each in found if len(each[1])] or [
+            (*tied, fit) for fit in tested if not fit.predictors and (tied := _tied(values, fit))
+        ]
         found = [each for each in found if not each[2].predictors] or found
         if not found:
             break
@@ -140,6 +143,20 @@ def _standing_out(fit: Fit, level: float) -> tuple[float, Ints]:
         worst = math.sqrt(df * squares[beyond[0]] / max(total - squares[beyond[0]], 1e-16 * total))
         return 2 * count * float(stdtr(df, -worst)), fit.rows[beyond]
     return (1.0, fit.rows[:0]) if fit.predictors else _masked(fit, squares, 0.2 * level)
+
+
+def _tied(values: Floats, fit: Fit) -> tuple[float, Ints] | None:
+    """Many equal values far from all others, as when −999 stands for a gap. They swamp any other test."""
+    from scipy.special import stdtr
+
+    column = values[fit.rows, fit.variable]
+    for extreme in (column.min(), column.max()):
+        tied = column == extreme
+        if tied.sum() < 3 or len(np.unique(rest := column[~tied])) < _FEWEST_IN_GROUP:
+            continue
+        if (distance := np.abs(rest - extreme).min() / rest.std(ddof=1)) > _FAR:
+            return float(2 * len(column) * stdtr(len(rest) - 1, -distance)), fit.rows[tied]
+    return None
 
 
 def _masked(fit: Fit, squares: Floats, level: float) -> tuple[float, Ints]:

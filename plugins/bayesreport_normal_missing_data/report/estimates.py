@@ -1,15 +1,27 @@
 """The means and contrasts, beside those of the complete rows alone."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from bayesreport import Block, Column, Figure, Table, Text, Value, say, sentences
+from bayesreport.kit.estimates import interval_column
+from bayesreport.kit.wording import capitalised
 from bayesreport_normal_missing_data.beliefs import Belief
 from bayesreport_normal_missing_data.report import figures
+from bayesreport_normal_missing_data.report.sentences import LISTED
 from bayesreport_normal_missing_data.report.wording import Wording
 from bayesreport_normal_missing_data.study import Study
 from bayesreport_normal_missing_data.subjects import Subject
+
+_TABLES = {
+    "mean": "means",
+    "contrast": "contrasts",
+    "group": "groups",
+    "difference": "differences",
+    "slope": "regression",
+}
 
 
 def cells(study: Study, subject: Subject, belief: Belief | None = None) -> list[Any]:
@@ -26,8 +38,7 @@ def cells(study: Study, subject: Subject, belief: Belief | None = None) -> list[
 
 
 def columns(study: Study) -> list[Column]:
-    interval = say("{level} interval", level=Wording(study).level)
-    return [Column(say("Estimate")), Column(say("SD")), Column(interval)]
+    return [Column(say("Estimate")), Column(say("SD")), interval_column(study.keys.level)]
 
 
 def log_note(subjects: Sequence[Subject]) -> Text | None:
@@ -54,6 +65,34 @@ def introduced(parts: Sequence[tuple[Text, Block]], *notes: Text | None) -> Iter
     if parts or any(notes):
         yield sentences(*(pointer for pointer, _ in parts), *notes)
     yield from (block for _, block in parts)
+
+
+def with_leading_table(study: Study, blocks: Sequence[Block]) -> Iterator[Block]:
+    """For a report with no claim: page one takes the tables of its estimates, if they are small.
+
+    In place of a long or a wide one, it gets a digest.
+    """
+    shown = study.focus
+    if len(shown) > LISTED + 1:
+        shown = [each for each in shown if (each.kind, each.name) == (study.main.kind, study.main.name)]
+    names = {_TABLES[subject.kind] for subject in shown}
+    tables = [block for block in blocks if isinstance(block, Table) and block.name in names]
+    if not 1 < len(shown) <= LISTED + 1:
+        yield from blocks
+    elif sum(len(table.rows) for table in tables) <= LISTED + 1 and not (
+        "means" in names and _is_compared(study)
+    ):
+        for block in blocks:
+            yield replace(block, leading=True) if isinstance(block, Table) and block.name in names else block
+    else:
+        words = Wording(study)
+        rows = [
+            [capitalised(words.with_unit(words.label(each), words.unit(each))), *cells(study, each)[::2]]
+            for each in shown
+        ]
+        headings = [Column(say("Quantity"), "text"), *columns(study)[::2]]
+        yield Table("estimates", Text("The estimates."), headings, rows, leading=True)
+        yield from blocks
 
 
 def _is_compared(study: Study) -> bool:

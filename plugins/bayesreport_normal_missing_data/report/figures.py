@@ -10,7 +10,7 @@ import numpy as np
 from bayesreport import say
 from bayesreport.kit.plots import GREY, Density, Mark, Span, densities
 from bayesreport.kit.wording import capitalised
-from bayesreport_normal_missing_data.abilities import curve
+from bayesreport_normal_missing_data.beliefs import curve
 from bayesreport_normal_missing_data.maths.linear import Floats
 from bayesreport_normal_missing_data.maths.marginals import Marginal
 from bayesreport_normal_missing_data.maths.patterns import Patterns

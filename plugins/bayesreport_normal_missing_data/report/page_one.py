@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bayesreport import Assumption, Claim, Finding, Observation, Plural, Text, say
+from bayesreport.kit.sides import Side
 from bayesreport.kit.wording import joined, quoted
 from bayesreport_normal_missing_data.plans import Work
 from bayesreport_normal_missing_data.report import allocation, recovery
@@ -17,19 +18,22 @@ from bayesreport_normal_missing_data.report.wording import Wording
 from bayesreport_normal_missing_data.study import Study
 
 
+def is_led_by_plan(work: Work) -> bool:
+    """“How many more?” is a question of its own, whatever the data estimate."""
+    is_asked = not work.study.is_estimating or bool(work.allocation and work.allocation.keys.held)
+    return is_asked and not work.study.context.claims
+
+
 def findings(work: Work, repair: Text | None = None) -> Iterator[Finding]:
     study = work.study
     words, claims = Wording(study), study.context.claims
     parts = {claim.path.partition(".")[0] for claim in claims}
-    # "How many more?" is a question of its own, whatever the data estimate.
-    plan_leads = not claims and bool(
-        not study.is_estimating or (work.allocation and work.allocation.keys.held)
-    )
+    plan_leads = is_led_by_plan(work)
     if study.is_estimating:
         yield from _observations(study, words)
-        if claims:
+        if parts - {"recovery", "allocation"}:
             yield from _beside_claims(study, words, repair)
-        elif not plan_leads:
+        elif not (claims or plan_leads):
             yield from unclaimed(study, words, repair)
     if work.recovery:
         leads = plan_leads and not study.is_estimating
@@ -54,24 +58,8 @@ def conclusion(work: Work, claim: Claim, holds: bool) -> Text | None:
     is_chance = aim.place.summary.startswith("prob_")
     natural = natural or (is_chance and subject.logged)
     number = float(natural) if is_chance else claim.threshold
-    slots = {"label": words.label(subject, natural), "limit": words.threshold(subject, number, natural)}
-    if not aim.level and holds:
-        return Text(
-            "The estimated {label} is above {limit}."
-            if aim.above
-            else "The estimated {label} is below {limit}.",
-            **slots,
-        )
-    if holds:
-        return Text(
-            "The {label} is above {limit}." if aim.above else "The {label} is below {limit}.", **slots
-        )
-    return Text(
-        "The {label} is not shown to be above {limit}."
-        if aim.above
-        else "The {label} is not shown to be below {limit}.",
-        **slots,
-    )
+    side = Side(claim.path, aim.above, number, (1 + aim.level) / 2)
+    return side.conclusion(holds, words.label(subject, natural), words.threshold(subject, number, natural))
 
 
 def _observations(study: Study, words: Wording) -> Iterator[Observation]:

@@ -7,7 +7,7 @@ from bayesreport import Block, Check, Figure
 from bayesreport_normal_missing_data.plans import Work
 from bayesreport_normal_missing_data.report import allocation, comparisons, data, estimates, recovery
 from bayesreport_normal_missing_data.report.methods import methods
-from bayesreport_normal_missing_data.report.page_one import findings
+from bayesreport_normal_missing_data.report.page_one import findings, is_led_by_plan
 
 
 def blocks(work: Work, checks: Sequence[Check]) -> Iterator[Block]:
@@ -24,6 +24,8 @@ def blocks(work: Work, checks: Sequence[Check]) -> Iterator[Block]:
     ordered = [block for name in sorted(parts, key=lambda name: name not in claimed) for block in parts[name]]
     first = next((block for block in ordered if isinstance(block, Figure)), None)
     yield from findings(work)
+    if study.is_estimating and not (study.context.claims or is_led_by_plan(work)):
+        ordered = list(estimates.with_leading_table(study, ordered))
     yield from (replace(first, leading=True) if first and block is first else block for block in ordered)
     yield from data.section(study, show_shape=any(check.figure == "normality" for check in checks))
     yield methods(work, checks)

@@ -13,7 +13,7 @@ from bayesreport_normal_missing_data.study import Study
 from bayesreport_normal_missing_data.subjects import Subject
 
 LISTED = 8
-"""The most estimates that page one lists after the first."""
+"""The most estimates that page one gives after the first."""
 
 
 def direction(study: Study, words: Wording, subject: Subject, above: bool, shown: bool) -> Text | None:
@@ -93,12 +93,12 @@ def unclaimed(study: Study, words: Wording, repair: Text | None) -> Iterator[Fin
     else:
         yield Answer("The {label} is about {estimate}.", **slots)
         yield Finding("The {level} interval runs from {low} to {high}.", **slots)
-    if 0 < len(others) <= LISTED:
+    if repair and 0 < len(others) <= LISTED:  # The tables hold only the discredited estimates.
         yield Finding(
             "Likewise: {items}.",
             items="; ".join(_item(study, words, each, _short_label(study, words, each)) for each in others),
         )
-    elif others and not repair:
+    elif len(others) > LISTED and not repair:
         yield Finding("The tables give all {count:count} estimates.", count=len(study.focus))
 
 
@@ -133,35 +133,14 @@ def _groups(study: Study, words: Wording, subjects: list[Subject], repair: Text 
         answer = (
             Text("The mean of {name} differs between the groups.", **slots) if differ else _alike(words, main)
         )
-    if len(subjects) > 1 and not repair:  # A repair may widen the groups together.
-        yield Answer(answer)
-    if len(subjects) > LISTED:
-        yield from (
-            []
-            if repair
-            else [Finding("The tables give all {count:count} estimates.", count=len(study.focus))]
-        )
-        return
-    items = "; ".join(_item(study, words, subject, subject.group) for subject in subjects)
-    if repair:
+    if not repair:  # A repair may widen the groups together, so that they cannot be compared.
+        yield Answer(answer) if len(subjects) > 1 else estimate_of(study, words, main)
+        if len(subjects) > LISTED + 1:
+            yield Finding("The tables give all {count:count} estimates.", count=len(study.focus))
+    elif len(subjects) <= LISTED:
+        items = "; ".join(_item(study, words, subject, subject.group) for subject in subjects)
         yield Finding(
             "{repair}, the estimates and their {level} intervals are: {items}.", items=items, **slots
-        )
-    elif main.kind == "difference":
-        yield Finding(
-            "The ratios, with {level} intervals: {items}."
-            if main.logged
-            else "The differences, with {level} intervals: {items}.",
-            items=items,
-            **slots,
-        )
-    else:
-        yield Finding(
-            "The geometric means, with {level} intervals: {items}."
-            if main.logged
-            else "The means, with {level} intervals: {items}.",
-            items=items,
-            **slots,
         )
 
 

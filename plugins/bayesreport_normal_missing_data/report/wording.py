@@ -79,6 +79,7 @@ class Wording:
         return {
             "named": {name: self.heading(name) for name in keys.names},
             "scaled": {name: self.heading(name, natural=False) for name in keys.names},
+            "called": {name: self.name(name) for name in keys.names},
             "plain": {name: self.scaled(name) for name in keys.names},
             "shifted": lambda: {
                 f"{name}.{group}" if group else name: self.within(name, group)
@@ -113,8 +114,9 @@ class Wording:
         unit = units.pop()
         if subject.kind == "slope":
             per = keys.units.get(subject.name)
-            return say("{unit} per {per}", unit=unit, per=per) if unit and per else None
-        return unit
+            return say("{unit} per {per}", unit=of_change(unit), per=per) if unit and per else None
+        is_change = subject.kind == "difference" or abs(estimand.weights.sum()) < 1e-9
+        return of_change(unit) if is_change else unit
 
     def value(self, subject: Subject, number: Any, belief: Belief | None = None) -> Value:
         """A number or an interval, with the digits of the belief and enough for any claim's threshold."""
@@ -146,7 +148,14 @@ class Wording:
         return measured(self.value(subject, number, belief), self.unit(subject))
 
     def threshold(self, subject: Subject, number: float, natural: bool) -> str:
-        return measured(as_typed(number), self.unit(subject) if natural == subject.logged else None)
+        return measured(
+            as_typed(number), self.unit(subject) if number and natural == subject.logged else None
+        )
+
+
+def of_change(unit: str | None) -> str | None:
+    """The unit of a difference. One of “4%” would read as a share of the value."""
+    return say("percentage points") if unit == "%" else unit
 
 
 def measured(number: object, unit: str | None) -> str:
