@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from bayesreport import Block, Column, Figure, Table, Text, Value, say, sentences
-from bayesreport.kit.estimates import interval_column
 from bayesreport.kit.wording import capitalised
 from bayesreport_normal_missing_data.beliefs import Belief
 from bayesreport_normal_missing_data.report import figures
@@ -38,7 +37,11 @@ def cells(study: Study, subject: Subject, belief: Belief | None = None) -> list[
 
 
 def columns(study: Study) -> list[Column]:
-    return [Column(say("Estimate")), Column(say("SD")), interval_column(study.keys.level)]
+    return [
+        Column(say("Estimate")),
+        Column(say("SD")),
+        Column(say("{level} interval", level=Wording(study).level)),
+    ]
 
 
 def log_note(subjects: Sequence[Subject]) -> Text | None:
