@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, GetPydanticSchema
 from pydantic_core import PydanticCustomError
 
 _DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
@@ -75,9 +75,10 @@ def _read_name(value: Any) -> Any:
     return "null" if value is None else value
 
 
-def _schema(*types: str) -> WithJsonSchema:
+def _schema(*types: str) -> GetPydanticSchema:
     """Editors read a spec as ordinary YAML, where `1/2` is a string and the name `10` a number."""
-    return WithJsonSchema({"type": list(types)})
+    # A new dict for each key: pydantic writes the key's default into it.
+    return GetPydanticSchema(get_pydantic_json_schema=lambda *_: {"type": list(types)})
 
 
 _NUMBER = BeforeValidator(read_number), _schema("number", "string")
