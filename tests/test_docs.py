@@ -34,6 +34,7 @@ def test_specs_and_scripts_run_and_links_lead_somewhere(desk, page):
         assert (page.parent / link).exists()
 
 
+@pytest.mark.slow
 def test_the_tutorial(desk):
     plugin, check = blocks(TUTORIAL, "python")
     desk.write("my_plugins/gamma_poisson.py", plugin)

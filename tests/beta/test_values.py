@@ -160,6 +160,7 @@ def test_the_path_runs_from_the_prior_to_the_posterior(rate):
     assert result["path.eti.3"] == approx(result["posterior.eti"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", [{"prior": "jeffreys"}, {"prior": TWO_PEAKS, "robust": 0.1}])
 def test_each_group_is_as_if_analysed_alone(rate, table, keys):
     counts = {"a": (0, 0), "b": (0, 9), "c": (9, 9), "d": (5, 10), "e": (999, 10**9), "f": (5, 10)}

@@ -26,6 +26,7 @@ def written():
     return sorted(file.relative_to("reports").as_posix() for file in Path("reports").rglob("*.*"))
 
 
+@pytest.mark.slow
 def test_each_report_has_its_own_values_and_figure(desk):
     assert build(desk, [f"L{x},{x},no" for x in (5, 20, 31)], "--require-claims").returncode == 3
     for x in (5, 20, 31):
@@ -41,6 +42,7 @@ def test_each_report_has_its_own_values_and_figure(desk):
     assert desk.command("verify", "reports/lots.pdf", "--data", ".", "--plugins-dir", "mine").returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("row", "status"), [("B,two,no", 2), ("B,,no", 2), ("B,2,crash", 1), ("B,2,die", 1)])
 def test_a_bad_row_stops_no_other_and_its_old_report_is_marked(desk, row, status):
     desk.write("reports/lots/B.json", "earlier")
@@ -52,12 +54,14 @@ def test_a_bad_row_stops_no_other_and_its_old_report_is_marked(desk, row, status
     assert [row["built"] for row in rows.values()] == [True, False, True]
 
 
+@pytest.mark.slow
 def test_if_no_row_builds_nothing_changes(desk):
     desk.write("reports/lots/A.json", "earlier")
     assert build(desk, ["A,one,no", "B,two,no"], "--format", "json").returncode == 2
     assert written() == ["lots/A.json"]
 
 
+@pytest.mark.slow
 def test_row_names_stay_in_their_folder_and_apart(desk):
     names = ["../../up", "/etc/x", "NUL", "a/b", "a:b", "Año", "AÑO", ""]
     done = build(desk, [f"{name},{x},no" for x, name in enumerate(names)], "--format", "json")
@@ -69,6 +73,7 @@ def test_row_names_stay_in_their_folder_and_apart(desk):
     assert json.loads(Path("reports/lots/a_b.json").read_bytes())["analyses"]["e"]["values"]["x"] == 3
 
 
+@pytest.mark.slow
 def test_a_cell_is_never_markup_or_a_look_up(desk):
     assert build(desk, ["*a* <b> {{ e.x }} $x$,1,no"], "--format", "html").returncode == 0
     (report,) = Path("reports/lots").iterdir()
@@ -82,6 +87,7 @@ def test_run_keeps_the_values_of_each_row(desk):
         desk.run(SPEC.replace("row.x", "row.y"))
 
 
+@pytest.mark.slow
 def test_several_specs(desk):
     for name in ("a.yaml", "b.yaml", "other/A.yaml"):
         desk.write(name, desk.coin)
@@ -95,12 +101,14 @@ def test_several_specs(desk):
     assert written() == ["a.json", "b.json"]
 
 
+@pytest.mark.slow
 def test_a_bad_row_marks_no_file_of_a_row_whose_name_starts_with_its_own(desk):
     desk.write("reports/lots/7.e.names.csv", "earlier")
     assert build(desk, ["7,two,no", "7.1,2,no"], "--format", "csv").returncode == 2
     assert written() == ["lots/7.1.e.names.csv", "lots/7.e.names.csv.outdated"]
 
 
+@pytest.mark.slow
 def test_the_index_gives_the_rule_once_and_the_worst_first(desk, gauge):
     desk.write("lots.csv", "lot,x,repaired\nA,77,77\nB,78,40\nC,30,30\nD,Quillfeather,1\n")
     report = {"title": "Lot {{ row.lot }}", "for_each": {"file": "lots.csv", "name": "lot"}}

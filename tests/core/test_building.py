@@ -44,6 +44,7 @@ def test_a_failed_claim_exits_with_3_only_if_required(desk):
     assert desk.command(*BUILD, "--format", "json", "--require-claims", "--set", "e.x=3").returncode == 0
 
 
+@pytest.mark.slow
 def test_a_failed_build_leaves_the_last_report(desk):
     desk.write("s.yaml", ECHO)
     assert desk.command(*BUILD).returncode == 0
@@ -80,6 +81,7 @@ def test_an_output_never_overwrites_an_input(desk):
     assert (done.returncode, json.loads(spec.read_text())) == (2, desk.echo())
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="POSIX signals")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGKILL"])
 @pytest.mark.parametrize("specs", [["s.yaml"], ["s.yaml", "t.yaml"], ["s.yaml", "--watch"]])
@@ -97,6 +99,7 @@ def test_an_interrupted_build_leaves_no_process(desk, how, specs):
     assert not Path("reports").exists()
 
 
+@pytest.mark.slow
 def test_without_pango_the_other_formats_are_written(desk):
     desk.write("s.yaml", ECHO)
     desk.write("reports/s.pdf", "earlier")
@@ -109,6 +112,7 @@ def test_without_pango_the_other_formats_are_written(desk):
     assert "Install it with" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_script_with_no_main_guard_runs_once(desk):
     desk.write("s.yaml", desk.coin)
     script = desk.write("script.py", "import bayesreport\nprint(len(bayesreport.build('s.yaml').files))")
@@ -133,6 +137,7 @@ def test_only_what_is_needed_is_imported(desk, arguments, unwanted):
     assert not unwanted.intersection(imported)
 
 
+@pytest.mark.slow
 def test_check_writes_nothing(desk):
     desk.write("s.yaml", desk.coin)
     assert desk.command("check", "s.yaml").returncode == 0
@@ -140,6 +145,7 @@ def test_check_writes_nothing(desk):
     assert not Path("reports").exists()
 
 
+@pytest.mark.slow
 def test_watch_follows_every_input_and_survives_errors(desk):
     spec = desk.coin.replace("{successes: 9, trials: 12}", "{file: d.csv, successes: s, trials: n}")
     spec += "  - {id: e, plugin: echo}\n"

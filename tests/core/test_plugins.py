@@ -21,6 +21,7 @@ def test_built_in_plugins_keep_the_contract(name):
     bayesreport.check_plugin(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_new_spec_is_valid_as_it_is(desk, name):
     assert desk.command("new", "spec", name).returncode == 0
@@ -68,6 +69,7 @@ def test_a_faulty_plugin_is_named_and_stops_only_its_own_specs(desk, name, code,
     assert ("echo" in [analysis.name for analysis in analyses], len(failures)) == (True, 1)
 
 
+@pytest.mark.slow
 def test_code_beside_a_spec_is_not_loaded(desk):
     for name in (
         "echo.py",
@@ -84,6 +86,7 @@ def test_code_beside_a_spec_is_not_loaded(desk):
     assert not Path("loaded").exists()
 
 
+@pytest.mark.slow
 def test_a_new_plugin_passes_its_own_test_through_its_entry_point(desk):
     assert desk.command("new", "plugin", "my-model", "package").returncode == 0
     # What an installer would write from the package's metadata. CI installs it for real.

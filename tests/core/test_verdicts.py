@@ -76,6 +76,7 @@ def test_page_one_gives_the_repaired_figure_or_none(judge, claim, faults, printe
     assert printed in said if printed else "41" not in said
 
 
+@pytest.mark.slow
 def test_the_first_printed_page_has_no_discredited_figure(gauge):
     study = {"id": "s", "plugin": "sensitivity", "target": "g", "tipping": {"vary": "x", "from": 1, "to": 99}}
     report = {"summary": "It read {{ g.x }} and {{ g.y }}."}

@@ -23,6 +23,7 @@ def built(desk):
     return lambda formats: bayesreport.build(spec, formats=formats, overrides={"coin.level": 0.9})
 
 
+@pytest.mark.slow
 def test_a_pdf_carries_its_inputs_but_no_rows_or_folders(desk, built):
     files = built("html,pdf,json,csv").files
     reader = PdfReader("reports/s.pdf")

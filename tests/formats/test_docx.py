@@ -145,6 +145,7 @@ def test_the_brief_is_page_one(report):
     assert [each.text for each in document.paragraphs if each.style.name == "Heading 1"] == ["References"]
 
 
+@pytest.mark.slow
 def test_the_bytes_repeat_and_tell_nothing_of_their_maker(desk, report):
     first = report().read_bytes()
     assert report().read_bytes() == first
@@ -155,6 +156,7 @@ def test_the_bytes_repeat_and_tell_nothing_of_their_maker(desk, report):
     assert properties == {"title": "Echo", "creator": "A & B", "language": "en"}
 
 
+@pytest.mark.slow
 def test_long_and_wide_tables_and_many_sections(desk):
     wide = "|" + "|".join(f"heading {n}" for n in range(30)) + "|\n" + "|-" * 30 + "|\n|a^[Once.]" + "|1" * 29
     analyses = [{"id": "a", "plugin": "echo", "text": wide, "names": [f"n{n}" for n in range(40)]}]

@@ -14,6 +14,7 @@ NATURAL = {"trials": special.expit, "events": np.exp, "estimates": float}
 SLOW = pytest.mark.slow
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "first", "second", "prior", "x"),
     [

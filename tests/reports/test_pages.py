@@ -35,6 +35,7 @@ def pdf_text():
     return " ".join(" ".join(page.extract_text() for page in PdfReader("reports/report.pdf").pages).split())
 
 
+@pytest.mark.slow
 def test_markup_stays_text_everywhere(desk, view):
     title = "<i>T</i> & </title></style>"
     build(
@@ -92,6 +93,7 @@ def test_faults_in_text_are_bad_input_in_any_format(desk, text, expected):
         build(desk.echo(text=text), "json")
 
 
+@pytest.mark.slow
 def test_the_pdf_fetches_nothing_even_for_a_template(desk):
     asked = []
 
@@ -111,7 +113,7 @@ def test_the_pdf_fetches_nothing_even_for_a_template(desk):
 
 
 def test_other_scripts_and_characters_with_no_font(desk):
-    with pytest.warns(UserWarning, match=r"no font on this system has . \(U\+10FFF0\);"):
+    with pytest.warns(UserWarning, match=r"no font on this system has . \(U\+10FFF0\),"):
         build(desk.echo(names=["\U0010fff0"]), "pdf")
     build(desk.echo(names=["Ωμέγα", "Жизнь"]), "pdf")
     assert pdf_text().count("Ωμέγα") == pdf_text().count("Жизнь") == 3
@@ -149,6 +151,7 @@ def test_the_appendix_says_what_is_left_to_supply(desk):
     assert "From <em>earlier</em> lots." in html()
 
 
+@pytest.mark.slow
 def test_the_same_inputs_give_the_same_bytes_alone_or_in_a_batch(desk):
     coin, other = desk.project / "specs/coin.yaml", desk.write("other.yaml", desk.coin)
     desk.write("matplotlibrc", "lines.linewidth: 9\nxtick.labelsize: 20")
@@ -161,6 +164,7 @@ def test_the_same_inputs_give_the_same_bytes_alone_or_in_a_batch(desk):
         assert Path("first", name).read_bytes() == Path("second", name).read_bytes(), name
 
 
+@pytest.mark.slow
 def test_exported_tables_hold_a_bayes_factor_and_not_its_logarithm(desk):
     def exported(successes, trials):
         spec = desk.write("s.yaml", desk.coin)

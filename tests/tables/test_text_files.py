@@ -60,6 +60,7 @@ def test_text_full_of_symbols_is_decoded(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
+@pytest.mark.slow
 def test_random_tables_come_back_as_the_csv_module_wrote_them(read):
     rng = random.Random(1)
     words = ["a b", "é", "x,y", "p;q", '5" nail', "two\nlines", "", "z"]
