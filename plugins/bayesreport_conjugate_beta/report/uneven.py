@@ -91,10 +91,8 @@ def _pooling_lines(facts: Facts, arm: Arm, by_row: bool, column: str | None) -> 
             data.pop("by", None)
         if column:
             data["by"] = column
-        if data.pop("failures", None):
-            data["trials"] = "…"  # That plugin takes a column of trials alone.
         for key, value in data.items():
-            is_plain = isinstance(value, str) and re.fullmatch(r"…|\w[\w./-]*", value)
+            is_plain = isinstance(value, str) and re.fullmatch(r"\w[\w./-]*", value)
             yield f"  {key}: {value if is_plain else json.dumps(value, ensure_ascii=False)}"
     if (test := facts.keys.test) and arm is facts.arm:
         yield f"test: {{value: {as_typed(test.value)}}}"
