@@ -34,6 +34,9 @@ class Nouns(Params):
     rate: Word | None = Field(None, description="What the rate is called, such as pass rate.")
 
 
+_NO_WORDS = Nouns.model_construct()
+
+
 class ArmKeys(Params):
     name: Name | None = Field(None, description="What the report calls this arm.")
     prior: Prior = Field(
@@ -87,7 +90,7 @@ class Compare(Params):
 
 
 class BetaKeys(ArmKeys):
-    words: Nouns = Field(default_factory=Nouns.model_construct, description="Your own nouns for the report.")
+    words: Nouns = Field(default_factory=lambda: _NO_WORDS, description="Your own nouns for the report.")
     level: OpenProbability = Field(0.95, description="The probability in every interval.")
     loss: Literal["quadratic", "absolute", "zero-one"] | LinearLoss = Field(
         "quadratic", description="The cost of error that the estimate minimises."

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from bayesreport import Overrides, Search, Text, Value, say
+from bayesreport.kit import standard
 from bayesreport.kit.wording import percent, quoted
 from bayesreport_conjugate_beta.arm import Arm
 from bayesreport_conjugate_beta.observations import Groups
@@ -101,25 +102,9 @@ def _outcomes(
     error = max(math.sqrt(won * (tried - won) / tried), 1)
 
     def sentence(successes: float, upward: bool, holds: bool) -> Text:
-        count, noun = round(abs(successes - won)), words.success
         if facts.keys.words.failure and 2 * won > tried:
-            noun, upward = words.failure, not upward
-        if name:
-            return Text(
-                "{count:count} more {outcomes} for {name} would have changed the verdict."
-                if upward
-                else "{count:count} fewer {outcomes} for {name} would have changed the verdict.",
-                count=count,
-                outcomes=noun.form(count),
-                name=name,
-            )
-        return Text(
-            "{count:count} more {outcomes} would have changed the verdict."
-            if upward
-            else "{count:count} fewer {outcomes} would have changed the verdict.",
-            count=count,
-            outcomes=noun.form(count),
-        )
+            return standard.other_count(name, words.failure, won - successes)
+        return standard.other_count(name, words.success, successes - won)
 
     return Search(
         "control_successes" if prefix else "successes",

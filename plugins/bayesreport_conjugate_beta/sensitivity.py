@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from scipy import special
 
-from bayesreport import Checks, Context, Scenario, Text, say
+from bayesreport import Checks, Context, Scenario, say
+from bayesreport.kit import standard
 from bayesreport.kit.wording import percent
 from bayesreport_conjugate_beta.keys import BetaKeys
 from bayesreport_conjugate_beta.maths.mixture import Mixture
@@ -105,20 +107,7 @@ def _ignored(facts: Facts, prefix: str, name: str | None, is_asked_about: bool) 
         instead("uniform", "control.") if facts.study.pairs is not None else {}
     )
 
-    def sentence(changes: bool) -> Text:
-        if name:
-            return Text(
-                "Ignoring the prior belief about {name} would change the verdict."
-                if changes
-                else "Ignoring the prior belief about {name} would not change the verdict.",
-                name=name,
-            )
-        return Text(
-            "Ignoring the prior belief would change the verdict."
-            if changes
-            else "Ignoring the prior belief would not change the verdict."
-        )
-
+    sentence = partial(standard.ignoring_prior, name)
     scenario = _described(overrides, say("Uniform prior"), name, 1)
     return replace(scenario, sentence=sentence) if is_asked_about else scenario
 

@@ -23,6 +23,10 @@ loss:                             # optional: the cost of each action under each
   carry on: {faulty: 10, sound: 0}
 claim: decision.action == repair  # optional: what the report must show
 """
+_OBSERVED = (
+    *("name", "times", "binomial.successes", "binomial.trials", "categorical.counts"),
+    *("poisson.count", "poisson.exposure", "normal.values"),
+)
 
 
 def run(keys: Keys, context: Context) -> Result:
@@ -46,6 +50,7 @@ def bayesreport_analysis() -> Analysis[Keys]:
         example=EXAMPLE,
         quantities=QUANTITIES,
         key_labels=KEY_LABELS,
+        free_keys=[f"evidence.*.{key}" for key in _OBSERVED],
         check_titles=checks.TITLES,
         standard_checks=abilities.standard_checks,
         densities=abilities.densities,

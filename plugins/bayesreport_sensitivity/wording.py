@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import PureWindowsPath
 from typing import Any
 
 from bayesreport import InputError, Kind, Overrides, Run, Value, look_up, read_number, say
@@ -68,7 +69,9 @@ def setting(value: Any) -> str:
         number = read_number(value)
         is_decimal = isinstance(value, str) and "/" not in value
         return value.replace("-", "−") if is_decimal else str(Value(number))
-    return str(value)
+    # A report keeps no folders of the machine that made it.
+    file = PureWindowsPath(str(value))
+    return file.name if file.suffix and (file.anchor or str(value).startswith("~")) else str(value)
 
 
 def settings(run: Run, overrides: Overrides) -> str:

@@ -79,3 +79,14 @@ def test_overrides_are_on_page_one_with_no_plan(gauge):
 def test_a_plan_that_is_no_report_is_refused_at_its_line(desk, name, expected):
     assert expected in (message := desk.refusal(f"plan: {name}\n{desk.coin}"))
     assert message.startswith("s.yaml:1:1: plan:")
+
+
+def test_what_was_seen_of_a_piece_of_evidence_may_change_and_its_model_may_not(desk):
+    def spec(successes, rate, **keys):
+        seen = {"binomial": {"successes": successes, "trials": 20, "rate": {"a": 0.1, "b": rate}}}
+        test = {"id": "t", "plugin": "discrete-hypothesis", "prior": "uniform", "evidence": [seen]}
+        return {"title": "T", **keys, "analyses": [{**test, "claim": "posterior.a > 0.9"}]}
+
+    bayesreport.build(spec(0, 0.5), formats="json")
+    later = [spec(2, rate, plan="reports/report.json") for rate in (0.5, 0.6)]
+    assert [bayesreport.run(each).analyses["t"].verdict for each in later] == ["holds", "undecided"]

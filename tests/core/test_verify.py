@@ -180,3 +180,14 @@ def test_taking_folders_off_paths_changes_nothing_else_in_the_carried_spec(desk,
     (report,) = bayesreport.build(desk.write("s.yaml", text), formats="json").files
     assert desk.coin + "    level: 9 / 10\n" in json.loads(report.read_bytes())["provenance"]["spec"]["text"]
     assert compare(report, None, ()).differences == []
+
+
+def test_a_file_that_a_sensitivity_analysis_swaps_in_shows_no_folder(desk):
+    first, second = (str(desk.write(f"private/{name}.csv", ROWS)) for name in "ab")
+    data = {"file": first, "column": "result", "success": "yes"}
+    study = {"id": "s", "plugin": "sensitivity", "target": "a", "grid": {"data.file": [first, second]}}
+    study["scenarios"] = {"Other": {"data.file": second}}
+    analyses = [{"id": "a", "plugin": "conjugate-beta", "prior": "uniform", "data": data}, study]
+    html, stored = bayesreport.build({"title": "T", "analyses": analyses}, formats="html,json").files
+    assert "private" not in html.read_text("utf-8") + stored.read_text("utf-8")
+    assert not compare(stored, Path("private"), ()).differences

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bayesreport import Answer, Claim, Finding, Text, Value
+from bayesreport.kit.estimates import at_level
 from bayesreport.kit.wording import listed, quoted
 from bayesreport_conjugate_beta.league import League
 from bayesreport_conjugate_beta.report import conclusions
@@ -11,12 +12,6 @@ from bayesreport_conjugate_beta.words import points
 
 LEADING = 0.75
 """A group is said to lead once its chance of being the best is above this."""
-
-
-def _at_level(facts: Facts) -> Iterator[Finding]:
-    """The word “probably” stands for the usual level alone."""
-    if facts.keys.level != 0.95:
-        yield Finding("That range has a chance of {level}.", level=facts.level)
 
 
 def size(facts: Facts, prefix: str, rate: str, repair: Text | None = None) -> Iterator[Finding]:
@@ -33,7 +28,7 @@ def size(facts: Facts, prefix: str, rate: str, repair: Text | None = None) -> It
         low=low,
         high=high,
     )
-    yield from _at_level(facts)
+    yield from at_level(facts.keys.level)
 
 
 def of_contrast(facts: Facts, contrast: Contrast, answers: bool = True) -> Iterator[Finding]:
@@ -88,7 +83,7 @@ def of_contrast(facts: Facts, contrast: Contrast, answers: bool = True) -> Itera
             "for {other}.",
             **slots,
         )
-    yield from _at_level(facts)
+    yield from at_level(facts.keys.level)
 
 
 def of_league(facts: Facts, league: League) -> Iterator[Finding]:
