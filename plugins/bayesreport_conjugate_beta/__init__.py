@@ -32,7 +32,7 @@ def run(keys: BetaKeys, context: Context) -> Result:
     study = Study.of(keys, context)
     facts = Facts(study, values_of(study))
     examined = cache(lambda: list(examine(facts)))
-    result = Result(
+    return Result(
         facts.values,
         lambda: blocks(facts, examined()),
         study.league.error if study.league and study.league.is_drawn else None,
@@ -41,7 +41,6 @@ def run(keys: BetaKeys, context: Context) -> Result:
         partial(conclusion, facts),
         awaits=partial(awaits, facts),
     )
-    return study.design.added_to(result) if study.design else result
 
 
 @hookimpl

@@ -9,13 +9,14 @@ from scipy import special
 
 from bayesreport import Context, Curve, Densities, Event, Result, Unavailable, say
 from bayesreport.kit.wording import capitalised
+from bayesreport_conjugate_beta.arm import Arm
 from bayesreport_conjugate_beta.keys import BetaKeys
 from bayesreport_conjugate_beta.maths.evidence import log_peak_likelihood
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.maths.tempering import Tempered, tempered
 from bayesreport_conjugate_beta.observations import Observed
 from bayesreport_conjugate_beta.report import curves
-from bayesreport_conjugate_beta.study import Arm, Study
+from bayesreport_conjugate_beta.study import Study
 from bayesreport_conjugate_beta.values import Values, values_of
 
 _SUMMARIES = dict.fromkeys(("mean", "sd", "median", "eti", "ess"))

@@ -17,7 +17,7 @@ from bayesreport import (
     Word,
 )
 from bayesreport_conjugate_beta.data_keys import Data, OutcomeTable, Trials, has_groups, refuse_past
-from bayesreport_conjugate_beta.design.keys import Design
+from bayesreport_conjugate_beta.design_keys import Design
 from bayesreport_conjugate_beta.prior_keys import Prior, parts_of
 
 PREDICTION_LIMIT = 1_000_000

@@ -1,5 +1,7 @@
 """What the values and keys are called in a report."""
 
+from typing import Any
+
 from bayesreport import Quantity, message
 from bayesreport.kit.wording import percent, quoted
 from bayesreport_conjugate_beta.design import labels as design
@@ -7,7 +9,7 @@ from bayesreport_conjugate_beta.study import Study
 from bayesreport_conjugate_beta.words import points
 
 
-def terms(study: Study) -> dict[str, str]:
+def terms(study: Study) -> dict[str, Any]:
     """What fills the slots of the labels."""
     keys, words = study.keys, study.words
     found = words.terms
@@ -25,7 +27,7 @@ def terms(study: Study) -> dict[str, str]:
         found["at_least"] = str(words.success.counted(keys.predict.at_least or 0))
     if keys.margin is not None:
         found["margin"] = points(keys.margin)
-    return found
+    return {**found, **study.design.phrases.terms} if study.design else found
 
 
 _SD, _PRIOR_SD, _CONTROL_SD = "posterior.sd", "prior.sd", "control.posterior.sd"

@@ -10,6 +10,7 @@ from scipy import special
 from bayesreport import Checks, Context, Scenario, say
 from bayesreport.kit import standard
 from bayesreport.kit.wording import percent
+from bayesreport_conjugate_beta.design.sensitivity import suited, tracked
 from bayesreport_conjugate_beta.keys import BetaKeys
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.prior_keys import LARGEST_PARAMETER, SMALLEST_PARAMETER
@@ -23,13 +24,13 @@ _OPPOSING_TRIALS = 10
 def standard_checks(keys: BetaKeys, context: Context) -> Checks:
     facts = Facts(study := Study.of(keys, context), {})
     checks = Checks(_tracked(facts), dict(_scenarios(facts)), list(searches(facts)))
-    return study.design.sensitivity(checks) if study.design else checks
+    return suited(study.design, checks) if study.design else checks
 
 
 def _tracked(facts: Facts) -> list[str]:
     study, keys, design = facts.study, facts.keys, facts.study.design
     if design and not design.has_data:
-        return design.tracked()
+        return tracked(design)
     chance = "prob_above_margin" if keys.margin else "prob_positive"
     if league := study.league:
         group = f"groups.{league.names[facts.rivals[0]]}"
@@ -44,7 +45,7 @@ def _tracked(facts: Facts) -> list[str]:
         f"difference.{chance}": keys.control,
         "test.prob_below" if keys.test and keys.test.alternative == "less" else "test.prob_above": keys.test,
         "rope.probability": keys.rope,
-        **dict.fromkeys(design.tracked() if design else [], True),
+        **dict.fromkeys(tracked(design) if design else [], True),
         "predictive.prob_at_least": keys.predict and keys.predict.at_least is not None,
     }
     return [path for path, applies in wanted.items() if applies][:3]

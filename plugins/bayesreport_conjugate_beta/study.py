@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesreport import Context, InputError
 from bayesreport.kit.numerics import Array
-from bayesreport_conjugate_beta.arm import Arm as Arm
+from bayesreport_conjugate_beta.arm import Arm
 from bayesreport_conjugate_beta.data_keys import STRATA_LIMIT
 from bayesreport_conjugate_beta.design.trial import Trial
 from bayesreport_conjugate_beta.keys import BetaKeys

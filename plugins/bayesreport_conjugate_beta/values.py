@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from bayesreport.kit.numerics import log_binomial
-from bayesreport_conjugate_beta.differences import Values as Values
-from bayesreport_conjugate_beta.differences import effect_values
+from bayesreport_conjugate_beta.arm import Arm
+from bayesreport_conjugate_beta.design.values import design_values
+from bayesreport_conjugate_beta.differences import Values, effect_values
 from bayesreport_conjugate_beta.groups import group_values
 from bayesreport_conjugate_beta.keys import BetaKeys, PointTest, Prediction
 from bayesreport_conjugate_beta.maths import evidence
@@ -16,7 +17,7 @@ from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.maths.proxy import Assisted
 from bayesreport_conjugate_beta.maths.shape import Shape, ess_elir
 from bayesreport_conjugate_beta.prior_keys import COMPONENT_LIMIT
-from bayesreport_conjugate_beta.study import Arm, Study
+from bayesreport_conjugate_beta.study import Study
 
 PATH_STEPS = 200
 
@@ -35,7 +36,7 @@ def values_of(study: Study) -> Values:
         values["control"] = lambda: _arm(control, keys.level)
         values.update(effect_values(study.comparison, keys))
     if study.design:
-        values["design"] = study.design.values()
+        values["design"] = design_values(study.design)
     if arm.data.groups:
         values["groups"] = lambda: group_values(study)
     if (league := study.league) and league.keys.best:

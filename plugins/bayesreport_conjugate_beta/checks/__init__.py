@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from bayesreport import Block, Check, message
+from bayesreport.kit.common_checks import TITLES
 from bayesreport_conjugate_beta.checks import gaps, homogeneity, prior, reversal, selection, support
+from bayesreport_conjugate_beta.design import checks as design
 from bayesreport_conjugate_beta.report.facts import Facts
 
 CHECK_TITLES = {
-    "conflict": message("Prior and data agree"),
+    **TITLES,
     "reversal": message("No reversal"),
     "homogeneity": message("One common rate"),
-    "blanks": message("Blank outcomes"),
     "overlap": message("Both arms in each stratum"),
     "proxy_coverage": message("Costly labels for each cheap one"),
-    "support": message("The data support the claim"),
     "many_groups": message("One of many groups"),
     "tie": message("No tie"),
 }
@@ -33,3 +33,5 @@ def examine(facts: Facts) -> Iterator[Check | Block]:
     yield from support.support(facts)
     yield from selection.many_groups(facts)
     yield from selection.tie(facts)
+    if facts.study.design:
+        yield from design.of(facts.study.design, facts.values)

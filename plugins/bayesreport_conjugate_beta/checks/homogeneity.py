@@ -8,7 +8,7 @@ import numpy as np
 from bayesreport import Block, Check, Text
 from bayesreport.kit.dispersion import dispersion
 from bayesreport_conjugate_beta.arm import Arm
-from bayesreport_conjugate_beta.checks import spreads
+from bayesreport_conjugate_beta.checks import spreads, uneven
 from bayesreport_conjugate_beta.checks.mixes import Split, splits
 from bayesreport_conjugate_beta.checks.repairs import (
     LEVEL,
@@ -23,7 +23,6 @@ from bayesreport_conjugate_beta.checks.repairs import (
 from bayesreport_conjugate_beta.checks.spreads import Spread
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.maths.shrinkage import another_rate
-from bayesreport_conjugate_beta.report import uneven
 from bayesreport_conjugate_beta.report.facts import Facts, share
 from bayesreport_conjugate_beta.study import Study
 from bayesreport_conjugate_beta.values import predictive_values

@@ -8,6 +8,7 @@ from functools import partial
 
 from bayesreport import Claim, InputError, Repair, Text, look_up, say
 from bayesreport_conjugate_beta.design.trial import Trial
+from bayesreport_conjugate_beta.design.values import design_values
 from bayesreport_conjugate_beta.labels import terms
 from bayesreport_conjugate_beta.report.facts import Facts
 from bayesreport_conjugate_beta.report.findings import under_repair
@@ -56,7 +57,7 @@ def _design_again(facts: Facts, study: Study) -> Values:
         )
         with suppress(InputError):  # Blanks that are counted may take the study past its size.
             keys = study.keys.model_copy(update={"design": fixed})
-            return Trial(keys, study.arm, study.control, study.context).values()
+            return design_values(Trial(keys, study.arm, study.control, study.context))
     if study.control:
         chance = study.comparison.prob_past(design.threshold, design.upper)
     else:

@@ -118,7 +118,9 @@ def awaits(facts: Facts, claim: Claim) -> bool:
     is_of_end = claim.path == "design.success" or (
         claim.path == "design.decision" and claim.constant in ("success", "failure")
     )
-    return bool(design and is_of_end and design.course.decision == "continue" and design.can_still_succeed)
+    return bool(
+        design and is_of_end and design.course.decision == "continue" and design.foregone is not False
+    )
 
 
 def support(facts: Facts) -> Iterator[Check]:

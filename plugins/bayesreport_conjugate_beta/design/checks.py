@@ -1,18 +1,15 @@
 """Whether a design's success means anything: its false-positive rate, and whether it was followed."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from bayesreport import Check, Claim, InputError, Text, Value, look_up, sentences
+from bayesreport import Check, Claim, Text, Value, look_up, sentences
 from bayesreport.kit.wording import apart, percent
 from bayesreport_conjugate_beta.assertions import assertion
 from bayesreport_conjugate_beta.design.course import OF_THE_DECISION, SUCCESSES
-from bayesreport_conjugate_beta.design.keys import pair
 from bayesreport_conjugate_beta.design.maths.errors import Range, feasible
-from bayesreport_conjugate_beta.design.maths.hits import Counts, reaches
-
-if TYPE_CHECKING:
-    from bayesreport_conjugate_beta.design.trial import Trial
+from bayesreport_conjugate_beta.design.trial import Trial
+from bayesreport_conjugate_beta.design_keys import pair
 
 ERROR_LIMIT = 0.25
 
@@ -24,34 +21,16 @@ _OUTCOME = (
 _PROMISE = ("design.trials", "design.power", "design.success_probability", "design.assurance")
 
 
-def _prior_passes(trial: "Trial") -> float | None:
-    """The prior probability of the goal, if it meets a stated rule."""
-    if not trial.design.probability:
-        return None
-    doubt = trial.planning.rule.doubt(Counts(0), Counts(0))
-    return 1 - doubt if reaches(doubt, trial.design.probability) else None
-
-
-def refuse_a_prior_that_passes(trial: "Trial") -> None:
-    if chance := _prior_passes(trial):
-        raise InputError(
-            f"is met by the prior alone, which gives the goal a probability of {chance:.6g}, so no study "
-            f"would be needed; got {trial.design.probability:g}. Weaken the prior, as with history.weight or "
-            "robust, or give false_positive_limit in place of this key",
-            ("design", "probability"),
-        )
-
-
-def of(trial: "Trial", values: Mapping[str, Any]) -> Iterator[Check]:
+def of(trial: Trial, values: Mapping[str, Any]) -> Iterator[Check]:
     # It is refused here because re-runs make no checks: a sensitivity analysis must see such priors' errors.
     if not trial.has_data:
-        refuse_a_prior_that_passes(trial)
+        trial.refuse_a_prior_that_passes()
     yield _error_rate(trial, values)
     if trial.has_data and (check := _too_soon(trial, values) or _stopping_rule(trial)):
         yield check
 
 
-def _plausible(trial: "Trial") -> Range:
+def _plausible(trial: Trial) -> Range:
     """The control's rates at which an error matters: those seen or, with no data, stated or believed."""
     design, control = trial.design, trial.arms[1]
     if control.mle is not None:
@@ -65,7 +44,7 @@ def _plausible(trial: "Trial") -> Range:
     return min(max(min(rates), low), high), max(min(max(rates), high), low)
 
 
-def _error_rate(trial: "Trial", values: Mapping[str, Any]) -> Check:
+def _error_rate(trial: Trial, values: Mapping[str, Any]) -> Check:
     within = _plausible(trial) if trial.design.has_two_arms else None
     peak = trial.planning.false_positive_of(trial.course.applied, within)
     low, high = (Value(end, "percent", 0.1) for end in within or (0, 1))
@@ -88,13 +67,13 @@ def _error_rate(trial: "Trial", values: Mapping[str, Any]) -> Check:
         False,
         Text("The rule for success is too easily met by chance."),
         _flattered(trial, values),
-        detail=Text("The prior meets it with no data at all.") if _prior_passes(trial) else None,
+        detail=Text("The prior meets it with no data at all.") if trial.passing_prior else None,
         cure=Text("Give the prior less weight, or ask for more certainty."),
         evidence=sentences(evidence, limit),
     )
 
 
-def _verdict_paths(trial: "Trial") -> list[str]:
+def _verdict_paths(trial: Trial) -> list[str]:
     """The values that say whether the goal was shown, in whatever terms the claims put it."""
     subjects = ("difference", "ratio", "odds_ratio") if trial.design.has_two_arms else ("rate",)
     sided = {claim.path: assertion(claim, trial.keys) for claim in trial.claims}
@@ -111,7 +90,7 @@ def _verdict_paths(trial: "Trial") -> list[str]:
     return [*_OUTCOME, *claimed, f"test.prob_{trial.design.side}"]
 
 
-def _flattered(trial: "Trial", values: Mapping[str, Any]) -> list[str]:
+def _flattered(trial: Trial, values: Mapping[str, Any]) -> list[str]:
     """What too easy a rule puts in doubt. It cannot be the reason that a study or a claim falls short."""
     if trial.course.success is False:
         return []
@@ -119,14 +98,14 @@ def _flattered(trial: "Trial", values: Mapping[str, Any]) -> list[str]:
     return [path for path in (_verdict_paths(trial) if trial.has_data else _PROMISE) if path not in short]
 
 
-def _falls_short(trial: "Trial", claim: Claim, values: Mapping[str, Any]) -> bool:
+def _falls_short(trial: Trial, claim: Claim, values: Mapping[str, Any]) -> bool:
     said = assertion(claim, trial.keys)
     asks_for_goal = said.upper == trial.upper if said else claim.operator in (">", ">=")
     value = look_up(values, claim.path)
     return asks_for_goal and isinstance(value, int | float) and not claim.holds(value)
 
 
-def _restates_goal(trial: "Trial", claim: Claim) -> bool:
+def _restates_goal(trial: Trial, claim: Claim) -> bool:
     if claim in trial.claims_of_the_goal:
         return claim.operator in (">", ">=")
     said = assertion(claim, trial.keys)
@@ -137,7 +116,7 @@ def _restates_goal(trial: "Trial", claim: Claim) -> bool:
     )
 
 
-def _too_soon(trial: "Trial", values: Mapping[str, Any]) -> Check | None:
+def _too_soon(trial: Trial, values: Mapping[str, Any]) -> Check | None:
     """A claim that the goal is shown, made before the design allows it, escapes the design's error rates."""
     course = trial.course
     shown = [claim for claim in trial.claims if _restates_goal(trial, claim)]
@@ -154,7 +133,7 @@ def _too_soon(trial: "Trial", values: Mapping[str, Any]) -> Check | None:
     )
 
 
-def _stopping_rule(trial: "Trial") -> Check | None:
+def _stopping_rule(trial: Trial) -> Check | None:
     course = trial.course
     if not course.past_looks:
         return None

@@ -10,13 +10,13 @@ import numpy as np
 
 from bayesreport import Context, InputError
 from bayesreport.kit.numerics import Array
-from bayesreport_conjugate_beta.design.keys import Design, Rates, pair
 from bayesreport_conjugate_beta.design.maths import errors, search
 from bayesreport_conjugate_beta.design.maths.errors import Peak, Range
 from bayesreport_conjugate_beta.design.maths.hits import Counts
 from bayesreport_conjugate_beta.design.maths.one_arm import RateRule
 from bayesreport_conjugate_beta.design.maths.plan import Endings, Plan
 from bayesreport_conjugate_beta.design.maths.two_arms import DifferenceRule
+from bayesreport_conjugate_beta.design_keys import Design, Rates, pair
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 
 _PATIENCE = 12, 60

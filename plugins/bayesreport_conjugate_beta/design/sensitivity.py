@@ -1,13 +1,11 @@
 """The standard sensitivity analysis of a design: the same study and rule, under other priors or data."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bayesreport import Checks, Overrides
 from bayesreport_conjugate_beta.design.course import OF_THE_DECISION
-
-if TYPE_CHECKING:
-    from bayesreport_conjugate_beta.design.trial import Trial
+from bayesreport_conjugate_beta.design.trial import Trial
 
 _SOUGHT = (
     "design.trials",
@@ -20,11 +18,11 @@ _QUICK_TRIALS = {(True, False): 150, (False, True): 200, (True, True): 30}
 """By (two arms, looks): up to so many trials in an arm, a plan is quick enough to make hundreds of."""
 
 
-def _claims_what_was_sought(trial: "Trial") -> bool:
+def _claims_what_was_sought(trial: Trial) -> bool:
     return any(claim.path.startswith(_SOUGHT) for claim in trial.claims)
 
 
-def tracked(trial: "Trial") -> list[str]:
+def tracked(trial: Trial) -> list[str]:
     design = trial.design
     if trial.has_data:
         return ["design.predictive_probability"] if trial.course.decision == "continue" else []
@@ -37,7 +35,7 @@ def tracked(trial: "Trial") -> list[str]:
     ]
 
 
-def _held(trial: "Trial") -> Overrides:
+def _held(trial: Trial) -> Overrides:
     """The size and probability that were found, as if stated. A re-run would otherwise plan another study."""
     design, plan = trial.design, trial.plan
     keys: dict[str, Any] = {}
@@ -58,7 +56,7 @@ def _held(trial: "Trial") -> Overrides:
     return keys
 
 
-def _is_slow(trial: "Trial") -> bool:
+def _is_slow(trial: Trial) -> bool:
     """Whether the values that re-runs need take too long for a search."""
     design = trial.design
     if trial.planning.is_simple:
@@ -72,7 +70,7 @@ def _is_slow(trial: "Trial") -> bool:
     return needs_plan and max(trial.plan.size) > _QUICK_TRIALS[design.has_two_arms, bool(design.looks)]
 
 
-def suited(trial: "Trial", checks: Checks) -> Checks:
+def suited(trial: Trial, checks: Checks) -> Checks:
     # Searches over counts of outcomes leave the plan as it is, so it is made only once.
     searches = [search for search in checks.searches if search.whole or not _is_slow(trial)]
     awaits_data = not trial.has_data and any(claim.path in OF_THE_DECISION for claim in trial.claims)

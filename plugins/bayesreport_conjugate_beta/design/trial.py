@@ -1,31 +1,23 @@
-"""A design with its arms: all that the rest of the plugin asks of it."""
+"""A design with its arms: its plan, and where the data stand under it."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bayesreport import Block, Checks, Claim, Context, Finding, InputError, Result, Text
-from bayesreport_conjugate_beta.design import checks, sensitivity
+from bayesreport import Claim, Context, InputError
+from bayesreport_conjugate_beta.arm import Arm
 from bayesreport_conjugate_beta.design.course import Course
-from bayesreport_conjugate_beta.design.maths.hits import Counts
+from bayesreport_conjugate_beta.design.maths.hits import Counts, reaches
+from bayesreport_conjugate_beta.design.phrases import Phrases
 from bayesreport_conjugate_beta.design.planning import Planning
-from bayesreport_conjugate_beta.design.report import findings, section, standing
-from bayesreport_conjugate_beta.design.report.phrases import Phrases
-from bayesreport_conjugate_beta.design.values import values_of
+from bayesreport_conjugate_beta.keys import BetaKeys
 from bayesreport_conjugate_beta.words import Words
-
-if TYPE_CHECKING:
-    from bayesreport_conjugate_beta.keys import BetaKeys
-    from bayesreport_conjugate_beta.study import Arm
 
 
 class Trial:
     """Making one refuses a design that does not go with the other keys or with the data."""
 
-    def __init__(self, keys: "BetaKeys", arm: "Arm", control: "Arm | None", context: Context) -> None:
+    def __init__(self, keys: BetaKeys, arm: Arm, control: Arm | None, context: Context) -> None:
         assert keys.design
         self.design = design = keys.design
         self.keys, self.claims = keys, context.claims
@@ -42,7 +34,7 @@ class Trial:
             min((design.trials or 1000) * (design.control_trials or 1000), 2_000_000) if control else 1000,
         )
         if not design.trials:
-            checks.refuse_a_prior_that_passes(self)
+            self.refuse_a_prior_that_passes()
         self.plan = self.planning.plan
         self._refuse_too_many_trials()
 
@@ -58,6 +50,23 @@ class Trial:
                 "rates under power, to make it a rule on the difference; or move it to an analysis with no "
                 "control",
                 ("design",),
+            )
+
+    @property
+    def passing_prior(self) -> float | None:
+        """The prior probability of the goal, if it meets a stated rule."""
+        if not self.design.probability:
+            return None
+        doubt = self.planning.rule.doubt(Counts(0), Counts(0))
+        return 1 - doubt if reaches(doubt, self.design.probability) else None
+
+    def refuse_a_prior_that_passes(self) -> None:
+        if chance := self.passing_prior:
+            raise InputError(
+                f"is met by the prior alone, which gives the goal a probability of {chance:.6g}, so no study "
+                f"would be needed; got {self.design.probability:g}. Weaken the prior, as with history.weight "
+                "or robust, or give false_positive_limit in place of this key",
+                ("design", "probability"),
             )
 
     def _refuse_too_many_trials(self) -> None:
@@ -90,9 +99,11 @@ class Trial:
         return Course(self.plan, hits, Counts(*(each.trials for each in data)), orders)
 
     @property
-    def can_still_succeed(self) -> bool:
+    def foregone(self) -> bool | None:
+        """Whether the study will succeed, if the trials still to come cannot change that."""
         may_stop_early = (self.plan.early_success or 1) < self.plan.probability
-        return may_stop_early or not isinstance(self.course.prospect, int) or bool(self.course.prospect)
+        prospect = self.course.prospect
+        return bool(prospect) if isinstance(prospect, int) and not may_stop_early else None
 
     @property
     def goal_paths(self) -> list[str]:
@@ -114,39 +125,3 @@ class Trial:
     @cached_property
     def phrases(self) -> Phrases:
         return Phrases(self.design, Words.of(self.keys))
-
-    def values(self) -> dict[str, Any]:
-        return values_of(self)
-
-    def added_to(self, result: Result) -> Result:
-        """The analysis's result with the design's checks, terms and conclusions."""
-        conclusion = standing.conclusion if self.has_data else findings.conclusion
-        return replace(
-            result,
-            checks=lambda: [*result.checks(), *checks.of(self, result.values)],
-            terms=lambda: {**result.terms(), **self.phrases.terms},
-            conclusion=lambda claim, holds: (
-                conclusion(self, claim, holds)
-                or (result.conclusion(claim, holds) if result.conclusion else None)
-            ),
-        )
-
-    def findings(self) -> Iterator[Finding]:
-        """What page one says of the design."""
-        return standing.findings(self) if self.has_data else findings.findings(self)
-
-    def blocks(self) -> Iterator[Block]:
-        """The design's part of the section."""
-        return section.blocks(self)
-
-    def method(self) -> Text:
-        """Sentences for the appendix."""
-        return section.method(self)
-
-    def tracked(self) -> list[str]:
-        """The values that a sensitivity analysis follows."""
-        return sensitivity.tracked(self)
-
-    def sensitivity(self, standard: Checks) -> Checks:
-        """The analysis's standard checks, as they suit a design."""
-        return sensitivity.suited(self, standard)

@@ -1,7 +1,7 @@
 """The values under `design`. A function stands for each that a re-run may not want."""
 
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +11,7 @@ from bayesreport_conjugate_beta.design.maths.hits import Counts
 from bayesreport_conjugate_beta.design.maths.looks import Stage
 from bayesreport_conjugate_beta.design.maths.plan import Plan
 from bayesreport_conjugate_beta.design.planning import Planning, chance_of_success, endings_at
-
-if TYPE_CHECKING:
-    from bayesreport_conjugate_beta.design.trial import Trial
+from bayesreport_conjugate_beta.design.trial import Trial
 
 Values = dict[str, Any]
 
@@ -65,7 +63,7 @@ def _curve(planning: Planning) -> Values:
     return {"control_rate": rates, "rate": errors.curve(planning.plan, threshold, rates)}
 
 
-def values_of(trial: "Trial") -> Values:
+def design_values(trial: Trial) -> Values:
     design, planning, plan, course = trial.design, trial.planning, trial.plan, trial.course
     endings = cache(lambda: endings_at(plan, design.rates))
 

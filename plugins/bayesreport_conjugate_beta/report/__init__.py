@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bayesreport import Block, Check, Finding
+from bayesreport_conjugate_beta.design.report import plan, section, standing
 from bayesreport_conjugate_beta.report import (
     arms,
     counted,
@@ -43,19 +44,19 @@ def blocks(facts: Facts, examined: Sequence[Check | Block]) -> Iterator[Block]:
     yield from prediction.before_the_data(facts)
     yield from (each for each in examined if not isinstance(each, Check))
     if study.design:
-        yield from study.design.blocks()
+        yield from section.blocks(study.design)
     yield methods.methods(facts, {each.name for each in examined if isinstance(each, Check)})
 
 
 def _page_one(facts: Facts) -> Iterator[Finding]:
     design = facts.study.design
     if design and not design.has_data:
-        yield from design.findings()
+        yield from plan.findings(design)
         yield from counted.borrowing(facts)
         return
     yield from counted.observations(facts)
     if design:
-        yield from design.findings()
+        yield from standing.findings(design)
     yield from findings.estimates(facts)
     yield from findings.likeness(facts)
     yield from findings.like_with_like(facts)

@@ -5,6 +5,7 @@ import math
 from bayesreport import Answer, Claim, Text, message
 from bayesreport.kit.wording import as_typed, percent, quoted
 from bayesreport_conjugate_beta.assertions import assertion
+from bayesreport_conjugate_beta.design.report import plan, standing
 from bayesreport_conjugate_beta.report.facts import Contrast, Facts
 from bayesreport_conjugate_beta.words import points
 
@@ -73,6 +74,10 @@ def of_best(facts: Facts, group: str, holds: bool = True) -> Answer:
 
 
 def conclusion(facts: Facts, claim: Claim, holds: bool) -> Text | None:
+    if design := facts.study.design:
+        of_design = standing.conclusion if design.has_data else plan.conclusion
+        if outcome := of_design(design, claim, holds):
+            return outcome
     if claim.path == "best":
         return Text("The group most likely to be the best is “{name}”.", name=facts["best"])
     is_sure = claim.operator in (">", ">=") and claim.constant != "null" and claim.threshold >= 0.5

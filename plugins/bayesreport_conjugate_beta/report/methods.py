@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from bayesreport import Formula, Methods, Text, Topic, sentences
+from bayesreport_conjugate_beta.design.report import section
 from bayesreport_conjugate_beta.league import DRAWS
 from bayesreport_conjugate_beta.report.facts import Facts
 from bayesreport_conjugate_beta.report.prediction import shows_expectation
@@ -103,7 +104,7 @@ def methods(facts: Facts, checked: Collection[str]) -> Methods:
         method=sentences(
             Text("Conjugate updating in closed form; intervals by root finding."),
             Text("Comparisons are by numerical integration.") if study.control or study.league else None,
-            study.design.method() if study.design else None,
+            section.method(study.design) if study.design else None,
         ),
         error=_error(facts),
         seed=0 if study.league and study.league.is_drawn else None,

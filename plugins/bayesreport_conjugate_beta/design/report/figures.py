@@ -10,23 +10,23 @@ from bayesreport import Draw, Figure, Text, say, sentences
 from bayesreport.kit.numerics import Array
 from bayesreport.kit.plots import GREY, percent_axis
 from bayesreport.kit.wording import capitalised
-from bayesreport_conjugate_beta.design.keys import pair
 from bayesreport_conjugate_beta.design.maths import errors
 from bayesreport_conjugate_beta.design.maths.hits import Counts
 from bayesreport_conjugate_beta.design.maths.one_arm import RateRule
-from bayesreport_conjugate_beta.design.report.findings import expected_null, hoped_for
+from bayesreport_conjugate_beta.design.report.plan import expected_null, hoped_for
+from bayesreport_conjugate_beta.design.trial import Trial
 from bayesreport_conjugate_beta.design.values import in_successes
+from bayesreport_conjugate_beta.design_keys import pair
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from bayesreport_conjugate_beta.design.trial import Trial
 
 _MARKED = 60
 """Up to so many points of a line get a marker each."""
 
 
-def characteristics(trial: "Trial") -> Figure:
+def characteristics(trial: Trial) -> Figure:
     design, rule = trial.design, trial.planning.rule
     panels: list[Draw] = [partial(_power, trial)]
     if design.has_two_arms:
@@ -54,7 +54,7 @@ def characteristics(trial: "Trial") -> Figure:
     return Figure("design", caption, alt, panels, height=2.1, leading=leading)
 
 
-def _steep_part(trial: "Trial", null: float, marked: list[float]) -> tuple[float, float]:
+def _steep_part(trial: Trial, null: float, marked: list[float]) -> tuple[float, float]:
     """The true rates over which the chance of success climbs, with the marked ones."""
     plan = trial.plan
     control_hits = round(plan.size.control * abs(pair(expected_null(trial))[1] - (not trial.upper)))
@@ -67,7 +67,7 @@ def _steep_part(trial: "Trial", null: float, marked: list[float]) -> tuple[float
     return max(min(ends) - margin, 0), min(max(ends) + margin, 1)
 
 
-def _power(trial: "Trial", axes: "Axes") -> None:
+def _power(trial: Trial, axes: "Axes") -> None:
     (null, control), hoped, words = pair(expected_null(trial)), hoped_for(trial), trial.phrases.words
     marks = [(null, say("At the threshold"), "s", "C1")]
     if hoped is not None and pair(hoped)[1] == control:
@@ -89,7 +89,7 @@ def _percent_axes(axes: "Axes") -> None:
     percent_axis(axes.yaxis)
 
 
-def _false_positives(trial: "Trial", axes: "Axes") -> None:
+def _false_positives(trial: Trial, axes: "Axes") -> None:
     design, plan, words, peak = trial.design, trial.plan, trial.phrases.words, trial.planning.false_positive
     view = errors.feasible(design.threshold)
     rates = errors.grid(plan, view)
@@ -123,7 +123,7 @@ def _count_axes(axes: "Axes", *names: Literal["x", "y"]) -> None:
         )
 
 
-def _saw_tooth(trial: "Trial", rule: RateRule, stable: int, axes: "Axes") -> None:
+def _saw_tooth(trial: Trial, rule: RateRule, stable: int, axes: "Axes") -> None:
     first, tooth = trial.trials, 1 / min(rule.threshold, 1 - rule.threshold)
     last = min(stable, first + 12 * tooth)
     sizes = np.linspace(max(first - 2 * tooth, 1), last + 2 * tooth, 300).round().astype(np.int64)
@@ -139,7 +139,7 @@ def _saw_tooth(trial: "Trial", rule: RateRule, stable: int, axes: "Axes") -> Non
     _count_axes(axes, "x")
 
 
-def boundaries(trial: "Trial") -> Figure:
+def boundaries(trial: Trial) -> Figure:
     words, course = trial.phrases.words, trial.course
     if trial.design.has_two_arms:
         size = course.look or course.next_analysis
@@ -168,7 +168,7 @@ def _draw_boundary(axes: "Axes", x: Array, counts: list[int | None], is_success:
         )
 
 
-def _one_arm_boundaries(trial: "Trial", axes: "Axes") -> None:
+def _one_arm_boundaries(trial: Trial, axes: "Axes") -> None:
     stages, data, words = trial.plan.stages, trial.arms[0].data, trial.phrases.words
     trials = np.array([stage.size.arm for stage in stages])
     for is_success in (True, False):
@@ -194,7 +194,7 @@ def _one_arm_boundaries(trial: "Trial", axes: "Axes") -> None:
     _count_axes(axes, "x", "y")
 
 
-def _two_arm_boundaries(trial: "Trial", size: Counts, axes: "Axes") -> None:
+def _two_arm_boundaries(trial: Trial, size: Counts, axes: "Axes") -> None:
     stage, words = next(stage for stage in trial.plan.stages if stage.size == size), trial.phrases.words
     for is_success, hits in ((True, stage.success), (False, stage.failure)):
         counts = in_successes(hits, size, trial.upper)

@@ -1,18 +1,16 @@
 """The design's part of a section, worded so that it can go into a protocol."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from bayesreport import Block, Heading, Text, Value, sentences
 from bayesreport.kit.wording import percent
 from bayesreport_conjugate_beta.design.maths.search import decimals_for
-from bayesreport_conjugate_beta.design.report import figures, findings, tables
+from bayesreport_conjugate_beta.design.report import figures, tables
+from bayesreport_conjugate_beta.design.report.plan import against_classical, boundary, is_acceptance_plan
+from bayesreport_conjugate_beta.design.trial import Trial
 
-if TYPE_CHECKING:
-    from bayesreport_conjugate_beta.design.trial import Trial
 
-
-def blocks(trial: "Trial") -> Iterator[Block]:
+def blocks(trial: Trial) -> Iterator[Block]:
     design = trial.design
     yield Heading(Text("Design"))
     boundaries = tables.boundaries(trial)
@@ -26,27 +24,27 @@ def blocks(trial: "Trial") -> Iterator[Block]:
     if _draws_errors(trial):
         yield figures.characteristics(trial)
     if not design.trials and not trial.has_data:
-        classical = trial.planning.classical if findings.is_acceptance_plan(trial) else None
+        classical = trial.planning.classical if is_acceptance_plan(trial) else None
         yield sentences(_size(trial), Text("@tbl-classical compares the two.") if classical else None)
         if classical:
             yield tables.against_classical(trial, classical)
 
 
-def _draws_errors(trial: "Trial") -> bool:
+def _draws_errors(trial: Trial) -> bool:
     return not trial.has_data or trial.design.has_two_arms
 
 
-def _draws_boundaries(trial: "Trial") -> bool:
+def _draws_boundaries(trial: Trial) -> bool:
     return bool(trial.plan.looks) and (trial.has_data or not trial.design.has_two_arms)
 
 
-def _rule(trial: "Trial", has_table: bool) -> Text:
+def _rule(trial: Trial, has_table: bool) -> Text:
     design, plan, phrases = trial.design, trial.plan, trial.phrases
     limit = design.false_positive_limit
     return sentences(
         Text("The final analysis is at {size}.", size=phrases.size(plan.size)),
         phrases.goal(plan.probability),
-        None if design.has_two_arms and plan.can_succeed else findings.boundary(trial, plan),
+        None if design.has_two_arms and plan.can_succeed else boundary(trial, plan),
         Text("“Sure” means the posterior probability, under the prior given here."),
         Text(
             "No lower probability, in steps of {step}, keeps the false-positive rate within {limit}.",
@@ -74,7 +72,7 @@ def _rule(trial: "Trial", has_table: bool) -> Text:
     )
 
 
-def _errors(trial: "Trial") -> Text:
+def _errors(trial: Trial) -> Text:
     plan, planning = trial.plan, trial.planning
     peak = planning.false_positive
     if trial.design.has_two_arms:
@@ -114,12 +112,12 @@ def _errors(trial: "Trial") -> Text:
     )
 
 
-def _size(trial: "Trial") -> Text:
+def _size(trial: Trial) -> Text:
     planning, phrases, hoped = trial.planning, trial.phrases, trial.design.hoped
     size, stable = planning.found
     if not planning.target or hoped is None:
         smallest = Text("No smaller sample meets the goal with that many {misses}.", misses=phrases.miss.many)
-        return sentences(smallest, findings.against_classical(trial))
+        return sentences(smallest, against_classical(trial))
     if not planning.is_simple:
         later = Text("Power rises in a saw-tooth, so work it out again for any other size.")
     elif stable is None:
@@ -140,11 +138,11 @@ def _size(trial: "Trial") -> Text:
             size=phrases.size(size),
         ),
         later,
-        findings.against_classical(trial),
+        against_classical(trial),
     )
 
 
-def method(trial: "Trial") -> Text:
+def method(trial: Trial) -> Text:
     design = trial.design
     return sentences(
         Text("The design's error rates are exact sums over all possible results."),

@@ -1,7 +1,6 @@
 """What page one says of a study with data: its decision, and the numbers behind it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from bayesreport import (
     Answer,
@@ -14,10 +13,8 @@ from bayesreport import (
 )
 from bayesreport.kit.wording import apart, percent
 from bayesreport_conjugate_beta.design.course import OF_THE_DECISION, Decision
-from bayesreport_conjugate_beta.design.report.findings import false_positives, is_claimed
-
-if TYPE_CHECKING:
-    from bayesreport_conjugate_beta.design.trial import Trial
+from bayesreport_conjugate_beta.design.report.plan import false_positives, is_claimed
+from bayesreport_conjugate_beta.design.trial import Trial
 
 _DECISIONS: dict[Decision, str] = {
     "continue": message("Continue the study."),
@@ -28,21 +25,20 @@ _DECISIONS: dict[Decision, str] = {
 }
 
 
-def _decision(trial: "Trial") -> Text:
+def _decision(trial: Trial) -> Text:
     course = trial.course
     if trial.design.acceptance and course.is_complete:
         return Text("The sample passes." if course.success else "The sample does not pass.")
-    may_yet_succeed = (trial.plan.early_success or 1) < trial.plan.probability
-    if course.decision == "continue" and isinstance(course.prospect, int) and not may_yet_succeed:
+    if course.decision == "continue" and trial.foregone is not None:
         return Text(
             "The study is sure to meet its goal, whatever the rest bring."
-            if course.prospect
+            if trial.foregone
             else "The study can no longer meet its goal."
         )
     return Text(_DECISIONS[course.decision])
 
 
-def _certainty(trial: "Trial") -> Text | None:
+def _certainty(trial: Trial) -> Text | None:
     """The posterior probability of the goal beside the bar that applies now, if one does."""
     course, plan = trial.course, trial.plan
     if course.is_complete:
@@ -58,7 +54,7 @@ def _certainty(trial: "Trial") -> Text | None:
     )
 
 
-def _prospect(trial: "Trial") -> Text | None:
+def _prospect(trial: Trial) -> Text | None:
     course, bar = trial.course, trial.plan.futility
     if course.decision not in ("continue", "stop-futility") or is_claimed(
         trial, "design.predictive_probability"
@@ -74,7 +70,7 @@ def _prospect(trial: "Trial") -> Text | None:
     )
 
 
-def findings(trial: "Trial") -> Iterator[Finding]:
+def findings(trial: Trial) -> Iterator[Finding]:
     course, size = trial.course, trial.phrases.size
     yield Answer(_decision(trial))
     if course.overran or not is_claimed(trial, "design.false_positive_rate"):
@@ -96,5 +92,5 @@ def findings(trial: "Trial") -> Iterator[Finding]:
     )
 
 
-def conclusion(trial: "Trial", claim: Claim, holds: bool) -> Text | None:
+def conclusion(trial: Trial, claim: Claim, holds: bool) -> Text | None:
     return _decision(trial) if claim.path in OF_THE_DECISION else None

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from bayesreport import Column, Table, Text, message, say, sentences
 from bayesreport.kit.wording import capitalised, percent
-from bayesreport_conjugate_beta.design.keys import Rates, pair
 from bayesreport_conjugate_beta.design.maths.plan import Plan
 from bayesreport_conjugate_beta.design.planning import average_size, chance_of_success, endings_at
-from bayesreport_conjugate_beta.design.report.findings import expected_null, hoped_for
+from bayesreport_conjugate_beta.design.report.plan import expected_null, hoped_for
+from bayesreport_conjugate_beta.design.trial import Trial
 from bayesreport_conjugate_beta.design.values import allowed, in_successes
-
-if TYPE_CHECKING:
-    from bayesreport_conjugate_beta.design.trial import Trial
+from bayesreport_conjugate_beta.design_keys import Rates, pair
 
 _ACROSS = 10
 _MOST_ROWS = 300
@@ -25,13 +23,13 @@ _SUCCESS = {True: message("Success: at least"), False: message("Success: at most
 _FUTILITY = {True: message("Futility: at most"), False: message("Futility: at least")}
 
 
-def boundaries(trial: "Trial") -> Table | None:
+def boundaries(trial: Trial) -> Table | None:
     if trial.design.has_two_arms:
         return _two_arm_boundaries(trial)
     return _one_arm_boundaries(trial) if trial.plan.looks else None
 
 
-def _one_arm_boundaries(trial: "Trial") -> Table:
+def _one_arm_boundaries(trial: Trial) -> Table:
     plan, words, upper = trial.plan, trial.phrases.words, trial.upper
     rates = [trial.design.threshold, *([] if (hoped := hoped_for(trial)) is None else [hoped])]
     ended = np.minimum(np.cumsum(endings_at(plan, rates).either, 0), 1)
@@ -67,7 +65,7 @@ def _one_arm_boundaries(trial: "Trial") -> Table:
     )
 
 
-def _two_arm_rows(trial: "Trial") -> Iterator[list[Any]]:
+def _two_arm_rows(trial: Trial) -> Iterator[list[Any]]:
     plan = trial.plan
     for size, success, failure in plan.stages:
         sides = [(success, _SUCCESS), *([(failure, _FUTILITY)] if size != plan.size else [])]
@@ -80,7 +78,7 @@ def _two_arm_rows(trial: "Trial") -> Iterator[list[Any]]:
                     yield [*stage * bool(plan.looks), first, *part, *[None] * (_ACROSS - len(part))]
 
 
-def _two_arm_boundaries(trial: "Trial") -> Table | None:
+def _two_arm_boundaries(trial: Trial) -> Table | None:
     words, plan = trial.phrases.words, trial.plan
     if not 0 < len(rows := list(_two_arm_rows(trial))) <= _MOST_ROWS:
         return None
@@ -118,14 +116,14 @@ def _two_arm_boundaries(trial: "Trial") -> Table | None:
     )
 
 
-def listed_rates(trial: "Trial") -> list[Rates]:
+def listed_rates(trial: Trial) -> list[Rates]:
     """Those of the spec, and those at the threshold."""
     design = trial.design
     rates = {expected_null(trial), *design.rates, *([] if design.hoped is None else [design.hoped])}
     return sorted(rates, key=lambda each: (round(pair(each)[0] - pair(each)[1], 12), pair(each)[1]))
 
 
-def characteristics(trial: "Trial") -> Table:
+def characteristics(trial: Trial) -> Table:
     design, plan, words, rates = trial.design, trial.plan, trial.phrases.words, listed_rates(trial)
     if design.has_two_arms:
         columns = [Column(capitalised(name), "percent") for name in (words.name, words.control)]
@@ -160,7 +158,7 @@ def characteristics(trial: "Trial") -> Table:
     return Table("design", caption, columns, rows)
 
 
-def against_classical(trial: "Trial", classical: Plan) -> Table:
+def against_classical(trial: Trial, classical: Plan) -> Table:
     hoped, phrases = trial.design.hoped, trial.phrases
     return Table(
         "classical",

@@ -1,7 +1,6 @@
 """What page one says of a plan, before there are data."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from bayesreport import (
     Answer,
@@ -15,30 +14,28 @@ from bayesreport import (
     sentences,
 )
 from bayesreport.kit.wording import apart, percent
-from bayesreport_conjugate_beta.design.keys import Rates
 from bayesreport_conjugate_beta.design.maths.errors import feasible
 from bayesreport_conjugate_beta.design.maths.plan import Plan
 from bayesreport_conjugate_beta.design.planning import average_size, chance_of_success, endings_at
+from bayesreport_conjugate_beta.design.trial import Trial
 from bayesreport_conjugate_beta.design.values import allowed
-
-if TYPE_CHECKING:
-    from bayesreport_conjugate_beta.design.trial import Trial
+from bayesreport_conjugate_beta.design_keys import Rates
 
 _INFORMATIVE = 5
 """A control's prior with a part worth more trials than this says what rate to expect."""
 
 
-def is_claimed(trial: "Trial", *paths: str) -> bool:
+def is_claimed(trial: Trial, *paths: str) -> bool:
     return any(claim.path in paths for claim in trial.claims)
 
 
-def hoped_for(trial: "Trial") -> Rates | None:
+def hoped_for(trial: Trial) -> Rates | None:
     """The true rates at which to quote the power."""
     design = trial.design
     return next(filter(design.is_goal, design.rates), None) if design.hoped is None else design.hoped
 
 
-def expected_null(trial: "Trial") -> Rates:
+def expected_null(trial: Trial) -> Rates:
     """True rates at the threshold: with two arms, where the control's is as planned or believed."""
     design, hoped = trial.design, hoped_for(trial)
     if not design.has_two_arms:
@@ -49,7 +46,7 @@ def expected_null(trial: "Trial") -> Rates:
     return min(max(round(rate + design.threshold, 12), 0), 1), rate
 
 
-def boundary(trial: "Trial", plan: Plan) -> Text:
+def boundary(trial: Trial, plan: Plan) -> Text:
     """What the study must see at its end."""
     words, misses = trial.phrases.words, allowed(plan)
     trials = words.trial.counted(sum(plan.size))
@@ -66,7 +63,7 @@ def boundary(trial: "Trial", plan: Plan) -> Text:
     return Text("That takes at least {hits} out of {trials}.", hits=hits, trials=trials)
 
 
-def false_positives(trial: "Trial") -> Text:
+def false_positives(trial: Trial) -> Text:
     design, planning, phrases, plan = trial.design, trial.planning, trial.phrases, trial.course.applied
     peak = planning.false_positive if plan is trial.plan else planning.false_positive_of(plan)
     chance = (
@@ -104,11 +101,11 @@ def false_positives(trial: "Trial") -> Text:
     )
 
 
-def _limits(trial: "Trial") -> list[float]:
+def _limits(trial: Trial) -> list[float]:
     return [trial.design.false_positive_limit] if trial.design.false_positive_limit else []
 
 
-def _expected_error(trial: "Trial") -> Text | None:
+def _expected_error(trial: Trial) -> Text | None:
     """Borrowing errs least where history is right, so the worst case alone would mislead."""
     if not trial.design.has_two_arms or trial.design.control_range:
         return None
@@ -124,7 +121,7 @@ def _expected_error(trial: "Trial") -> Text | None:
     )
 
 
-def _power(trial: "Trial") -> Text | None:
+def _power(trial: Trial) -> Text | None:
     if (hoped := hoped_for(trial)) is None or not trial.plan.can_succeed:
         return None
     chance, truth = chance_of_success(trial.plan, hoped), trial.phrases.truth(hoped)
@@ -134,7 +131,7 @@ def _power(trial: "Trial") -> Text | None:
     return Text("At {truth}, the chance of success is {chance:chance}.", truth=truth, chance=chance)
 
 
-def _savings(trial: "Trial") -> Text | None:
+def _savings(trial: Trial) -> Text | None:
     plan, hoped = trial.plan, hoped_for(trial)
     if not plan.looks:
         return None
@@ -152,7 +149,7 @@ def _savings(trial: "Trial") -> Text | None:
     )
 
 
-def against_classical(trial: "Trial") -> Text | None:
+def against_classical(trial: Trial) -> Text | None:
     """The classical plan's size beside ours, and why they differ."""
     if not (classical := trial.planning.classical):
         return None
@@ -172,11 +169,11 @@ def against_classical(trial: "Trial") -> Text | None:
     )
 
 
-def is_acceptance_plan(trial: "Trial") -> bool:
+def is_acceptance_plan(trial: Trial) -> bool:
     return bool(trial.design.acceptance) or (trial.planning.is_simple and allowed(trial.plan) == 0)
 
 
-def _recommendation(trial: "Trial") -> Text:
+def _recommendation(trial: Trial) -> Text:
     size = trial.phrases.size(trial.plan.size)
     if not trial.plan.can_succeed:
         return Text("A study of {size} cannot succeed.", size=size)
@@ -185,7 +182,7 @@ def _recommendation(trial: "Trial") -> Text:
     return Text("The plan is for {size}." if trial.design.trials else "Plan for {size}.", size=size)
 
 
-def findings(trial: "Trial") -> Iterator[Finding]:
+def findings(trial: Trial) -> Iterator[Finding]:
     plan = trial.plan
     yield Answer(_recommendation(trial))
     yield Observation(sentences(trial.phrases.goal(plan.probability), boundary(trial, plan)))
@@ -202,7 +199,7 @@ def findings(trial: "Trial") -> Iterator[Finding]:
         yield Assumption("This assumes that the study stops only as planned.")
 
 
-def conclusion(trial: "Trial", claim: Claim, holds: bool) -> Text | None:
+def conclusion(trial: Trial, claim: Claim, holds: bool) -> Text | None:
     if not claim.path.startswith("design."):
         return None
     if holds and not trial.design.trials:

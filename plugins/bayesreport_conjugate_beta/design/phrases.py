@@ -5,8 +5,8 @@ from typing import Any
 
 from bayesreport import Text, Value, message, say
 from bayesreport.kit.wording import Noun, as_typed, percent
-from bayesreport_conjugate_beta.design.keys import Design, Rates
 from bayesreport_conjugate_beta.design.maths.hits import Counts
+from bayesreport_conjugate_beta.design_keys import Design, Rates
 from bayesreport_conjugate_beta.words import Words
 
 _GOALS = {

@@ -5,26 +5,22 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePath
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bayesreport import Block, InputError, TableSource, Text, Verbatim, say
 from bayesreport.kit.wording import as_typed
 from bayesreport_conjugate_beta.arm import Arm
+from bayesreport_conjugate_beta.checks.spreads import Spread
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.report import figures
 from bayesreport_conjugate_beta.report.facts import Facts
-
-if TYPE_CHECKING:
-    from bayesreport_conjugate_beta.checks.spreads import Spread
-
 
 _NAMED = 2000
 """More rows than this go by their numbers."""
 
 
-def figure_name(facts: Facts, spread: "Spread") -> str | None:
+def figure_name(facts: Facts, spread: Spread) -> str | None:
     if spread.kind == "rows":
         return "rows"
     if facts.study.strata:
@@ -46,7 +42,7 @@ def _naming_column(arm: Arm) -> tuple[str, list[str]] | None:
     return None
 
 
-def blocks(facts: Facts, spread: "Spread") -> Iterator[Block]:
+def blocks(facts: Facts, spread: Spread) -> Iterator[Block]:
     if spread.kind not in ("groups", "rows"):
         return
     arm = facts.study.arms[spread.arm or 0]
