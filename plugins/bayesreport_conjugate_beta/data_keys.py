@@ -1,7 +1,7 @@
 """The ways to state the data: counts, a sequence of outcomes, or a table."""
 
 from pathlib import PurePath
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -85,6 +85,16 @@ class OutcomeTable(GroupedTable, OutcomeKeys):
             if (other := getattr(self, key)) and other in (self.column, self.by):
                 raise InputError(f"must be a column of its own; got {other!r}", (key,))
         return self
+
+
+class ReversedRows(OutcomeTable):
+    """The same table with the opposite outcome in some rows. A search makes it; no spec can state it."""
+
+    positions: Any = Field(exclude=True)
+
+    @classmethod
+    def of(cls, table: OutcomeTable, positions: Any) -> Self:
+        return cls.model_construct(table.model_fields_set, **dict(table), positions=positions)
 
 
 class CountTable(GroupedTable):

@@ -67,6 +67,16 @@ class Proxy:
     successes: Array
     failures: Array
     unlabelled: Array
+    codes: Array
+    """The entry of each row."""
+
+    @classmethod
+    def of(cls, column: str, names: Sequence[str], codes: Array, rows: Tally) -> "Proxy":
+        assert rows.blank is not None
+        won, lost, blank = (
+            np.bincount(codes, part).astype(np.int64) for part in (rows.successes, rows.failures, rows.blank)
+        )
+        return cls(column, names, won, lost, blank, codes)
 
 
 @dataclass
@@ -107,6 +117,16 @@ class Observed:
             self.rows, successes=self.rows.successes * factor, failures=self.rows.failures * factor
         )
         return replace(Observed.of(rows), weight=self.weight * float(np.min(factor)))
+
+    def reversed_at(self, positions: Array) -> "Observed":
+        """With the opposite outcome in these rows."""
+        assert self.rows
+        successes, failures = self.rows.successes.copy(), self.rows.failures.copy()
+        successes[positions], failures[positions] = failures[positions], successes[positions]
+        rows, proxy = replace(self.rows, successes=successes, failures=failures), self.proxy
+        return replace(
+            Observed.of(rows), proxy=proxy and Proxy.of(proxy.column, proxy.names, proxy.codes, rows)
+        )
 
     def filled(self, won: Real) -> "Observed":
         """With the blanks as successes if `won`, or else as failures. An array decides for each row."""

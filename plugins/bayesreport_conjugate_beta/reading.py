@@ -19,6 +19,7 @@ from bayesreport_conjugate_beta.data_keys import (
     FailureTable,
     OutcomeSequence,
     OutcomeTable,
+    ReversedRows,
     Trials,
     TypedGroups,
 )
@@ -42,7 +43,7 @@ def observe(data: Data, context: Context, at: At) -> Observed:
         )
     if observed.trials > TRIALS_LIMIT:
         raise InputError(f"the rows add up to {observed.trials:,} trials, past the limit of 1e12", at)
-    return observed
+    return observed.reversed_at(data.positions) if isinstance(data, ReversedRows) else observed
 
 
 def _from_groups(data: TypedGroups) -> Observed:
@@ -126,12 +127,7 @@ def _items(rows: Rows, column: str, at: At, group: Array | None) -> Labels:
 def _proxy(rows: Rows, column: str, at: At, tally: Tally) -> Proxy:
     labels = _labels(rows, column, at, PROXY_LABEL_LIMIT)
     # A missing cheap label is a label too, and comes last.
-    codes = labels.codes % (len(labels.names) + 1)
-    assert tally.blank is not None
-    counts = (
-        np.bincount(codes, part).astype(np.int64) for part in (tally.successes, tally.failures, tally.blank)
-    )
-    return Proxy(column, labels.names, *counts)
+    return Proxy.of(column, labels.names, labels.codes % (len(labels.names) + 1), tally)
 
 
 def _from_table(data: OutcomeTable | CountTable | FailureTable, rows: Rows, at: At) -> Observed:

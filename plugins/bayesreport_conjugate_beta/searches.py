@@ -1,14 +1,15 @@
 """The standard searches for what would change a verdict: other outcomes, and other weights of the priors."""
 
 import math
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from bayesreport import Overrides, Search, Text, Value, say
-from bayesreport.kit import standard
-from bayesreport.kit.wording import percent, quoted
-from bayesreport_conjugate_beta.arm import Arm
-from bayesreport_conjugate_beta.observations import Groups
+from bayesreport.kit.standard import sceptical_prior
+from bayesreport.kit.wording import percent
+from bayesreport_conjugate_beta.outcome_searches import FEW_POINTS, outcome_searches, whose
 from bayesreport_conjugate_beta.prior_keys import LARGEST_PARAMETER
 from bayesreport_conjugate_beta.report.facts import Facts
 from bayesreport_conjugate_beta.study import Study
@@ -17,7 +18,7 @@ FACTOR = 4
 """A prior worth this many times fewer or more trials would surprise nobody."""
 FAR = 10
 """The distance of a prior that hardly anyone would hold."""
-_GROUPS_RETYPED = 200
+_QUANTILE_OF_A_COMPARISON = re.compile(r"(difference|ratio)\.(eti|median)")
 
 
 def rounded(rate: float) -> float:
@@ -50,10 +51,16 @@ def instead(prior: Any, prefix: str = "") -> dict[str, Any]:
 
 
 def searches(facts: Facts) -> Iterator[Search]:
+    # A quantile of a comparison is a search of its own, over integrals.
+    is_costly = any(_QUANTILE_OF_A_COMPARISON.search(claim.path) for claim in facts.claims)
+    return (replace(search, points=FEW_POINTS) if is_costly else search for search in _searches(facts))
+
+
+def _searches(facts: Facts) -> Iterator[Search]:
     study, words = facts.study, facts.words
     arms = list(zip(study.arms, ("", "control."), (words.name, words.control), strict=False))
     for arm, prefix, name in arms:
-        yield from _outcomes_of(facts, arm, prefix, name if study.control else None)
+        yield from outcome_searches(facts, arm, prefix, name if study.control else None)
     # A strong prior also says that a proxy tells nothing, so it would be no sceptic's.
     if not facts.arm.data.proxy:
         yield _strength(facts)
@@ -62,66 +69,6 @@ def searches(facts: Facts) -> Iterator[Search]:
             yield _borrowing(facts, arm.keys.history.weight, prefix, name if study.control else None)
         if arm.keys.robust:
             yield _safeguard(arm.keys.robust, prefix, name if study.control else None)
-
-
-def _outcomes_of(facts: Facts, arm: Arm, prefix: str, name: str | None) -> Iterator[Search]:
-    """Counts are typed in place of the data, so this is left out where they could not stand for them."""
-    study, data, key = facts.study, arm.data, f"{prefix}data"
-    if not data.trials or data.proxy or study.keys.is_paired or facts.is_claimed("path."):
-        return
-    if not (data.groups and (study.league or study.strata or facts.claimed_groups)):
-        yield _outcomes(
-            facts,
-            prefix,
-            name,
-            data.successes,
-            data.trials,
-            lambda won: {key: {"successes": won, "trials": data.trials}},
-        )
-    elif len(data.groups.names) <= _GROUPS_RETYPED and not any(data.groups.ungrouped):
-        groups: Groups = data.groups
-        group = groups.names[int(groups.trials.argmax())]
-        if study.league:
-            group = study.league.names[facts.rivals[0]]
-        group = next((each for each in facts.claimed_groups if each in groups.names), group)
-        counts = zip(groups.names, groups.successes.tolist(), groups.trials.tolist(), strict=True)
-        typed = {each: {"successes": won, "trials": tried} for each, won, tried in counts}
-        name = say("{name} in “{group}”", name=name, group=group) if name else quoted(group)
-
-        def overrides(won: float) -> Overrides:
-            return {key: {"groups": typed | {group: typed[group] | {"successes": won}}}}
-
-        if typed[group]["trials"]:
-            yield _outcomes(facts, prefix, name, typed[group]["successes"], typed[group]["trials"], overrides)
-
-
-def _outcomes(
-    facts: Facts, prefix: str, name: str | None, won: int, tried: int, overrides: Callable[[float], Overrides]
-) -> Search:
-    words = facts.words
-    error = max(math.sqrt(won * (tried - won) / tried), 1)
-
-    def sentence(successes: float, upward: bool, holds: bool) -> Text:
-        if facts.keys.words.failure and 2 * won > tried:
-            return standard.other_count(name, words.failure, won - successes)
-        return standard.other_count(name, words.success, successes - won)
-
-    return Search(
-        "control_successes" if prefix else "successes",
-        _whose(say("number of {successes}", successes=words.success.many), name),
-        overrides,
-        0,
-        tried,
-        whole=True,
-        stated=won,
-        sentence=sentence,
-        distance=lambda successes: abs(successes - won) / error,
-        subject="data",
-    )
-
-
-def _whose(label: str, name: str | None) -> str:
-    return say("{label} for {name}", label=label, name=name) if name else label
 
 
 def _apart(number: float, other: float, kind: Any = "number") -> Value:
@@ -148,18 +95,7 @@ def _strength(facts: Facts) -> Search:
                 rate=rate,
                 end=percent(round(centre)),
             )
-        return Text(
-            "A prior belief that the {rate} is about {centre} would change the verdict if it were worth "
-            "more than "
-            "{size} {trials}."
-            if upward
-            else "A prior belief that the {rate} is about {centre} would change the verdict if it were "
-            "worth fewer "
-            "than {size} {trials}.",
-            rate=rate,
-            size=_apart(strength, prior.ess()),
-            **slots,
-        )
+        return sceptical_prior(upward, rate, size=_apart(strength, prior.ess()), **slots)
 
     return Search(
         "prior_strength",
@@ -203,12 +139,12 @@ def _weight_search(name: str, label: str, path: str, weight: float) -> Search:
 
 
 def _borrowing(facts: Facts, weight: float, prefix: str, name: str | None) -> Search:
-    label = _whose(say("weight of the earlier {trials}", trials=facts.words.trial.many), name)
+    label = whose(say("weight of the earlier {trials}", trials=facts.words.trial.many), name)
     return _weight_search(
         "control_borrowing" if prefix else "borrowing", label, f"{prefix}history.weight", weight
     )
 
 
 def _safeguard(weight: float, prefix: str, name: str | None) -> Search:
-    label = _whose(say("allowance for a wrong prior"), name)
+    label = whose(say("allowance for a wrong prior"), name)
     return _weight_search("control_robust" if prefix else "robust", label, f"{prefix}robust", weight)

@@ -8,7 +8,7 @@ from typing import Any
 from scipy import special
 
 from bayesreport import Checks, Context, Scenario, say
-from bayesreport.kit import standard
+from bayesreport.kit.standard import ignoring_prior
 from bayesreport.kit.wording import percent
 from bayesreport_conjugate_beta.design.sensitivity import suited, tracked
 from bayesreport_conjugate_beta.keys import BetaKeys
@@ -108,9 +108,8 @@ def _ignored(facts: Facts, prefix: str, name: str | None, is_asked_about: bool) 
         instead("uniform", "control.") if facts.study.pairs is not None else {}
     )
 
-    sentence = partial(standard.ignoring_prior, name)
     scenario = _described(overrides, say("Uniform prior"), name, 1)
-    return replace(scenario, sentence=sentence) if is_asked_about else scenario
+    return replace(scenario, sentence=partial(ignoring_prior, name)) if is_asked_about else scenario
 
 
 def _opposing(facts: Facts) -> Scenario:

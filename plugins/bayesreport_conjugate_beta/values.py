@@ -8,7 +8,8 @@ import numpy as np
 from bayesreport.kit.numerics import log_binomial
 from bayesreport_conjugate_beta.arm import Arm
 from bayesreport_conjugate_beta.design.values import design_values
-from bayesreport_conjugate_beta.differences import Values, effect_values
+from bayesreport_conjugate_beta.differences import Values as Values
+from bayesreport_conjugate_beta.differences import effect_values
 from bayesreport_conjugate_beta.groups import group_values
 from bayesreport_conjugate_beta.keys import BetaKeys, PointTest, Prediction
 from bayesreport_conjugate_beta.maths import evidence

@@ -1,6 +1,7 @@
 """However a claim is put, it may not hold on the prior alone, and a sound one is not withheld."""
 
 import pytest
+from scipy.special import betainc
 
 STRONG = {"mean": 0.99, "strength": 2000}
 LOWER = "difference.prob_negative > 0.95"
@@ -128,3 +129,23 @@ def test_what_was_borrowed(rate, keys, said):
 def test_a_spike_is_not_called_a_weak_prior(sensitivity):
     target = {"data": counts(50, 50), "test": {"value": 0.99}, "claim": "test.prob_above > 0.95"}
     assert "most likely very close to 100%" in sensitivity(target).findings[0]
+
+
+def test_the_fewest_other_outcomes_among_pairs(sensitivity, table):
+    file = table("new,old\n" + "1,1\n" * 50 + "1,0\n" * 12 + "0,1\n" + "0,0\n" * 20)
+    new, old = ({"file": file, "column": column, "success": 1} for column in ("new", "old"))
+    target = {"data": new, "control": {"prior": "uniform", "data": old}}
+    found = sensitivity({**target, "claim": "difference.prob_positive > 0.95"})
+    # Each reversal makes one more pair that favours the old arm.
+    fewest = next(more for more in range(20) if betainc(1.5 + more, 12.5, 0.5) <= 0.95)
+    assert found.findings[0].startswith(f"{fewest} ")
+
+
+def test_the_fewest_other_costly_labels(rate, sensitivity, table):
+    def keys(passes):
+        rows = "pass,pass\n" * passes + "fail,pass\n" * (42 - passes) + "fail,fail\n" * 8 + ",pass\n" * 300
+        data = {"file": table(f"a,b\n{rows}"), "column": "a", "success": "pass", "proxy": "b"}
+        return {"data": data, "test": {"value": 0.75}, "claim": "test.prob_above > 0.95"}
+
+    fewest = next(fewer for fewer in range(20) if rate(**keys(41 - fewer)).verdict == "fails")
+    assert sensitivity(keys(41)).findings[0] == f"{fewest} fewer “pass” would have changed the verdict."
