@@ -1,7 +1,5 @@
 """Every example, and a spec of many analyses: by the command line, and by the API in a warm process."""
 
-import json
-import random
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -25,22 +23,4 @@ def examples(bench: Bench) -> Iterator[Line]:
         yield _line(spec.name, spec, bench)
 
 
-def many_analyses(bench: Bench) -> Iterator[Line]:
-    generator = random.Random(7)
-    for count in (10, 100):
-        analyses = [
-            {
-                "id": f"a{index}",
-                "plugin": "conjugate-beta",
-                "prior": {"mean": generator.uniform(0.1, 0.9), "strength": generator.uniform(3, 30)},
-                "data": {"successes": generator.randint(0, 500), "failures": generator.randint(1, 500)},
-                "test": {"value": 0.5},
-            }
-            for index in range(count)
-        ]
-        spec = bench.scratch / f"many-{count}.yaml"
-        spec.write_text(json.dumps({"title": "Many", "analyses": analyses}))
-        yield _line(f"A spec of {count} analyses", spec, bench)
-
-
-MEASURES = [examples, many_analyses]
+MEASURES = [examples]

@@ -44,6 +44,24 @@ def _means(rows: int = 200, columns: int = 4, **keys: Any) -> Keys:
     return {"plugin": "normal-missing-data", "data": data, "covariance": "unknown", "prior": "diffuse"} | keys
 
 
+def _groups(count: int, *keys: str) -> Keys:
+    """Groups that share one rate, with their counts under these two keys."""
+    sizes = _random.integers(50, 500, count).tolist()
+    counts = (dict(zip(keys, (int(_random.binomial(size, 0.2)), size), strict=True)) for size in sizes)
+    return {"groups": dict(zip(_names(count), counts, strict=True))}
+
+
+def _two_arm_design(trials: int, **keys: Any) -> Keys:
+    design = {"trials": trials, "control_trials": trials, "above": 0, "probability": 0.975, **keys}
+    return {"plugin": "conjugate-beta", "prior": "uniform", "control": {"prior": "uniform"}, "design": design}
+
+
+def _arms(rows: int, **keys: Any) -> Keys:
+    arms = {name: _means(rows)["data"]["rows"] for name in "AB"}
+    data = {"columns": _names(4), "groups": arms}
+    return _means(data=data, compare={"baseline": "A", "adjust": ["n0"]}, **keys)
+
+
 def _checks(**keys: Any) -> Keys:
     return {"plugin": "sensitivity", "target": "base", **keys}
 
@@ -58,6 +76,34 @@ _SIZES: dict[str, tuple[int, Callable[[int], Keys]]] = {
         lambda n: _RATE | {"prior": _mixture(n), "control": {"prior": _mixture(n), "data": _RATE["data"]}},
     ),
     "design.trials": (10_000, lambda n: _RATE | {"design": {"trials": n, "above": 0.3, "probability": 0.9}}),
+    "compare": (
+        50,
+        lambda n: (
+            _RATE
+            | {"data": _groups(n, "successes", "trials"), "compare": {"best": "highest", "baseline": "n0"}}
+        ),
+    ),
+    "design.control_trials": (300, _two_arm_design),
+    "design.looks, two arms": (20, lambda n: _two_arm_design(n, looks=[n // 4, n // 2], futility=0.05)),
+    "conjugate-gamma groups": (
+        100,
+        lambda n: {
+            "plugin": "conjugate-gamma",
+            "prior": "jeffreys",
+            "data": _groups(n, "events", "exposure"),
+        },
+    ),
+    "pooled groups": (
+        100,
+        lambda n: {
+            "plugin": "hierarchical-pooling",
+            "prior": "weak",
+            "data": _groups(n, "successes", "trials"),
+        },
+    ),
+    "rows of two arms with gaps": (200, _arms),
+    "regression, rows": (500, lambda n: _means(n, regression={"outcome": "n3", "predictors": ["n0", "n1"]})),
+    "imputations": (20, lambda n: _means(imputations=n)),
     "text, in words": (2_000, lambda n: _RATE | {"text": "A *word* of {{ a.mle }} text.\n\n" * (n // 5)}),
     "hypotheses": (500, _rivals),
     "evidence": (100, lambda n: _rivals(evidence=[{"likelihood": _shares(_names(20))} for _ in range(n)])),

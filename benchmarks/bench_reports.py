@@ -24,14 +24,21 @@ def _line(work: str, ours: float, peer: str, theirs: float, goal: str) -> Line:
 
 def against_a_plain_script(bench: Bench) -> Iterator[Line]:
     ours, theirs = bench.in_turn(_build(bench), [sys.executable, bench.peer("plain_report.py"), "plain"])
-    yield _line("Coin report, all formats", ours, "plain script", theirs, "2×")
+    yield _line("Coin report, all formats", ours, "plain script", theirs, "3×")
 
 
 def against_quarto(bench: Bench) -> Iterator[Line]:
     ours, theirs = bench.in_turn(_build(bench), _quarto(bench))
     yield _line("Coin report, all formats", ours, "Quarto", theirs, "3×")
-    ours, theirs = bench.in_turn(_build(bench, "--format", "pdf"), _quarto(bench, "--to", "typst"))
-    yield _line("Coin report, PDF alone", ours, "Quarto's PDF", theirs, "1.4×")
+    for name, our_format, their_format, goal in (
+        ("PDF", "pdf", "typst", "2.5×"),
+        ("HTML", "html", "html", "6×"),
+        ("Word", "docx", "docx", "2×"),
+    ):
+        ours, theirs = bench.in_turn(
+            _build(bench, "--format", our_format), _quarto(bench, "--to", their_format)
+        )
+        yield _line(f"Coin report, {name} alone", ours, "Quarto", theirs, goal)
 
 
 def rebuild_under_watch(bench: Bench) -> Iterator[Line]:
