@@ -32,6 +32,8 @@ class Assertion:
     low: float = -math.inf
     high: float = math.inf
     of_estimate: bool = False
+    is_denied: bool = False
+    """The claim is that the subject is not in that range."""
 
     @property
     def upper(self) -> bool:
@@ -88,6 +90,6 @@ def assertion(claim: Claim, keys: BetaKeys) -> Assertion | None:
     if path.startswith("difference.prob_"):
         margin = keys.margin or 0.0 if path.endswith("margin") else 0.0
         return sided("difference", margin, more == path.endswith(("positive", "above_margin")))
-    if keys.rope and path == "rope.probability" and more:
-        return Assertion("rate", None, keys.rope[0], keys.rope[1])
+    if keys.rope and path == "rope.probability":
+        return Assertion("rate", None, keys.rope[0], keys.rope[1], is_denied=not more)
     return Assertion("best", group) if path == "prob_best" and more else None

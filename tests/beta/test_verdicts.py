@@ -39,6 +39,22 @@ def test_one_rate_against_the_data(rate, claim):
     assert outcome(rate(data=counts(10, 10), **keys)) == ("holds", [])
 
 
+def test_a_rate_said_to_be_outside_a_range(rate):
+    keys = {
+        "prior": {"mean": 0.5, "strength": 2000},
+        "rope": [0.55, 0.65],
+        "claim": "rope.probability < 0.05",
+    }
+    assert outcome(rate(data=counts(6, 10), **keys)) == ("undecided", ["support"])
+    assert outcome(rate(data=counts(5, 10), **keys)) == ("holds", [])
+
+
+@pytest.mark.parametrize("claim", ["mle > 0.95", "confidence_interval.0 > 0.95"])
+def test_blanks_bear_on_classical_results(rate, table, claim):
+    data = {"file": table("day,ok\n" + ("mon,1\n" * 5 + "tue,\n") * 40), "column": "ok", "success": 1}
+    assert outcome(rate(data=data, claim=claim)) == ("undecided", ["blanks"])
+
+
 def test_an_estimate_that_the_prior_only_nudges(rate):
     assert rate(data=counts(97, 100), claim="posterior.mean < 0.965").verdict == "holds"
 

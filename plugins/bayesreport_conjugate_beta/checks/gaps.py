@@ -8,6 +8,7 @@ import numpy as np
 from bayesreport import Check, Text, Value
 from bayesreport.kit.wording import listed, quoted
 from bayesreport_conjugate_beta.checks.repairs import (
+    OF_CLASSICAL,
     OF_CONTRAST,
     RESULTS,
     again,
@@ -20,10 +21,12 @@ from bayesreport_conjugate_beta.checks.repairs import (
 )
 from bayesreport_conjugate_beta.report.facts import Facts
 
+_OF_OUTCOMES = (*RESULTS, *OF_CLASSICAL, "mle", "control.mle", "groups.*.mle")
+
 
 def _between_extremes(facts: Facts, name: str, sentence: Text, cure: Text, cases: dict[Text, Facts]) -> Check:
     """A gap matters if what it hides could change a verdict or, with no claim, the estimate."""
-    claims = under(facts.claims, RESULTS)
+    claims = under(facts.claims, _OF_OUTCOMES)
     if facts.claims:
         matters = any(
             case.lacks(claim.path) or holds(case, claim) != holds(facts, claim)
@@ -46,7 +49,7 @@ def _between_extremes(facts: Facts, name: str, sentence: Text, cure: Text, cases
     if not facts.claims:
         return Check(name, False, sentence, (), detail=extremes)
     repairs = [trial(how, case) for how, case in cases.items()]
-    return Check(name, False, sentence, RESULTS, repairs, cure=cure, evidence=extremes)
+    return Check(name, False, sentence, _OF_OUTCOMES, repairs, cure=cure, evidence=extremes)
 
 
 def blanks(facts: Facts) -> Iterator[Check]:

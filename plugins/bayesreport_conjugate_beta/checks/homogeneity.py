@@ -13,6 +13,7 @@ from bayesreport_conjugate_beta.checks.mixes import Split, splits
 from bayesreport_conjugate_beta.checks.repairs import (
     LEVEL,
     OF_ARMS,
+    OF_CLASSICAL,
     OF_CONTRAST,
     OF_GROUPS,
     again,
@@ -27,7 +28,6 @@ from bayesreport_conjugate_beta.report.facts import Facts, share
 from bayesreport_conjugate_beta.study import Study
 from bayesreport_conjugate_beta.values import predictive_values
 
-_CONFIDENCE_INTERVALS = ("confidence_interval", "control.confidence_interval")
 _OF_ONE_GROUP = ("groups.*.posterior", "groups.*.test")
 _MATCHED_GROUPS = 20
 
@@ -41,7 +41,7 @@ def _scopes(facts: Facts) -> Iterator[tuple[Sequence[str], list[Spread]]]:
     study, indices = facts.study, range(len(facts.study.arms))
     is_matched = study.strata is not None or study.pairs is not None
     if asks_of_one_arm(facts) if is_matched else not facts.is_about_groups:
-        bears_on = (*OF_ARMS, *_CONFIDENCE_INTERVALS, *(() if is_matched else OF_CONTRAST))
+        bears_on = (*OF_ARMS, *OF_CLASSICAL, *(() if is_matched else OF_CONTRAST))
         yield bears_on, [each for index in indices for each in spreads.in_arm(study, index)]
     wanted = None if study.league or study.strata else facts.claimed_groups
     within = [
@@ -114,7 +114,7 @@ def _in_strata(facts: Facts, failed: list[Spread], evidence: Text) -> Check | No
         "homogeneity",
         False,
         Text("The rows differ too much to be added up."),
-        (*OF_ARMS, *_CONFIDENCE_INTERVALS, *OF_CONTRAST),
+        (*OF_ARMS, *OF_CLASSICAL, *OF_CONTRAST),
         [repair],
         cure=Text("Compare two arms in strata, by “{column}”.", column=split.strata.column),
         evidence=evidence,

@@ -23,6 +23,7 @@ OF_ARMS = (
     *("control.posterior", "control.as_prior"),
     *("design.success", "design.predictive_probability", "design.decision", "design.posterior_probability"),
 )
+OF_CLASSICAL = ("confidence_interval", "control.confidence_interval")
 OF_CONTRAST = ("difference", "ratio", "odds_ratio")
 OF_LEAGUE = ("best", "groups.*.prob_best", "groups.*.expected_loss", "groups.*.difference")
 OF_GROUPS = ("groups.*.posterior", "groups.*.test", *OF_LEAGUE)

@@ -84,6 +84,8 @@ def _is_contrary(facts: Facts, claim: Claim, said: Assertion) -> bool:
     )
     rate = facts[f"{prefix}mle"] if said.group is not None else facts.study.arms[bool(prefix)].observed
     assert rate is not None
+    if said.is_denied:
+        return said.low < rate < said.high
     if said.low <= rate <= said.high:
         return False
     if not said.of_estimate or rate in (0, 1):

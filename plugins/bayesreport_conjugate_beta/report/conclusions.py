@@ -86,7 +86,7 @@ def conclusion(facts: Facts, claim: Claim, holds: bool) -> Text | None:
             "Expect at least {outcome}." if holds else "Do not count on at least {outcome}.",
             outcome=facts.words.outcome(predict.at_least or 0, predict.trials),
         )
-    if not (said := assertion(claim, facts.keys)) or said.subject in ("future", "loss"):
+    if not (said := assertion(claim, facts.keys)) or said.subject in ("future", "loss") or said.is_denied:
         return None
     words, group = facts.words, said.group
     if said.subject == "best":
