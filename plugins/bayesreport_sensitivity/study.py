@@ -33,7 +33,7 @@ class Study:
 def conduct(keys: Keys, context: Context) -> Study:
     run = context.study(keys.target)
     checks = standard.checks(run) if keys.asks_for_standard or not keys.track else Checks([])
-    study = Study(Target(run, _tracked(keys, run, checks)), keys.asks_for_standard)
+    study = Study(Target(run, _tracked(keys, run, checks), keys.asks_for_standard), keys.asks_for_standard)
     if not study.is_standard:
         _add_chosen(study, keys, context)
         return study
@@ -51,7 +51,7 @@ def _add_standard(study: Study, checks: Checks, context: Context, within: str | 
     tried, problems = attempt(study.target, given, context, within)
     study.scenarios += tried
     study.refused += [str(given[name].label) for name in problems]
-    for search in checks.searches if study.target.run.claims else ():
+    for search in checks.searches if study.target.has_verdict else ():
         if (search.downstream or not within) and (
             sweep := tipping.standard(study.target, search, context, within)
         ):

@@ -43,9 +43,11 @@ def _held(run: Run, paths: Sequence[str]) -> Overrides:
 class Target:
     """The analysis under study, and the paths that each re-run computes."""
 
-    def __init__(self, run: Run, track: Sequence[str]) -> None:
+    def __init__(self, run: Run, track: Sequence[str], is_standard: bool) -> None:
         self.run = run
         self.track = list(track)
+        self.has_verdict = bool(run.claims) and not (is_standard and any(map(run.awaits, run.claims)))
+        """The standard checks cannot supply the data that a claim awaits."""
         self.paths = list(dict.fromkeys([*track, *(claim.path for claim in run.claims)]))
         self.base = self.measure(run)
         self._held = _held(run, self.paths)

@@ -16,7 +16,7 @@ def blocks(study: Study) -> Iterator[Block]:
     yield from findings(study)
     yield Text(
         "What would change the verdict of {section}? Each re-run applies the rule, with no checks."
-        if target.run.claims
+        if target.has_verdict
         else "How far do the results of {section} depend on its assumptions?",
         section=Verbatim(target.run.reference),
     )

@@ -34,14 +34,11 @@ class _Said(NamedTuple):
 
 def findings(study: Study) -> Iterator[Finding]:
     target = study.target
-    has_verdict = target.run.claims and not (
-        study.is_standard and any(map(target.run.awaits, target.run.claims))
-    )
-    if study.is_standard and has_verdict:
+    if study.is_standard and target.has_verdict:
         yield from map(Finding, _standard(study))
         return
-    said = [_sweep(sweep, target) for sweep in study.sweeps if has_verdict]
-    if study.trials and not has_verdict:
+    said = [_sweep(sweep, target) for sweep in study.sweeps]
+    if study.trials and not target.has_verdict:
         said.append(_Said(_movement(study.trials, target), True))
     else:
         said += [_scenarios(study)] if study.scenarios else []

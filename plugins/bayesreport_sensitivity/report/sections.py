@@ -37,16 +37,21 @@ _READINGS: dict[Reading, str] = {
 }
 
 
+def _tabled(target: Target) -> list[str]:
+    awaited = () if target.has_verdict else [claim.path for claim in target.run.claims]
+    return [path for path in target.track if path not in awaited or target.base.values[path] is not None]
+
+
 def _results(target: Target) -> list[Column]:
-    likes = {path: shown(target, path, None).bare for path in target.track}
+    likes = {path: shown(target, path, None).bare for path in _tabled(target)}
     columns = [Column(value_name(target, path), like.kind, like.uncertainty) for path, like in likes.items()]
-    return [*columns, Column(say("Rule"), "text")] if target.run.claims else columns
+    return [*columns, Column(say("Rule"), "text")] if target.has_verdict else columns
 
 
 def _cells(target: Target, trials: Sequence[Trial]) -> Iterator[list[Any]]:
     """A great many rows stay raw, since choosing the digits of each cell would cost more than the grid."""
     outcomes, columns = {True: [say("met")], False: [say("not met")], None: []}, []
-    for path in target.track:
+    for path in _tabled(target):
         raw = [trial.values[path] for trial in trials]
         if len(raw) > 1000:
             columns.append(scaled(target, path, raw))
@@ -54,7 +59,8 @@ def _cells(target: Target, trials: Sequence[Trial]) -> Iterator[list[Any]]:
             columns.append([None if value is None else shown(target, path, value).bare for value in raw])
     for trial, *row in zip(trials, *columns, strict=True):
         is_close = trial.errors and not target.is_clear(trial)
-        yield row + ([say("too close to call")] if is_close else outcomes[trial.holds])
+        rule = [say("too close to call")] if is_close else outcomes[trial.holds]
+        yield row + rule if target.has_verdict else row
 
 
 def sweeps(found: list[Sweep], target: Target) -> Iterator[Block]:
@@ -145,7 +151,7 @@ def grid(found: Grid, target: Target) -> Iterator[Block]:
     figure = _grid_figure(found, target, joined(names))
     opening = Text("@tbl-ranges and @tbl-grid cover a grid over the {names}.", names=joined(names))
     yield sentences(opening, Text("@fig-grid draws it.") if figure else None)
-    ranges = {path: found.range_of(path) for path in target.track}
+    ranges = {path: found.range_of(path) for path in _tabled(target)}
     yield _bounds("ranges", say("The range of each result over the grid."), ranges, target)
     yield from [figure] if figure else []
     axes: list[Any] = [axis.numbers or [setting(value) for value in axis.values] for axis in found.axes]
