@@ -20,7 +20,7 @@ from bayesreport_normal_missing_data.maths.patterns import Patterns
 from bayesreport_normal_missing_data.maths.sampling import Draws, NotConverged, prior_covariances
 from bayesreport_normal_missing_data.maths.unknown import UnknownPosterior
 from bayesreport_normal_missing_data.sample import Sample, fit, read, require_every_variable, too_little
-from bayesreport_normal_missing_data.shifts import dropout_shares, stated_shifts
+from bayesreport_normal_missing_data.shifts import jumps, stated_shifts
 from bayesreport_normal_missing_data.subjects import Aim, Subject, Subjects
 
 Posterior = KnownPosterior | UnknownPosterior
@@ -211,13 +211,9 @@ class Study:
         """How far `shift`, and dropouts who jump to the reference, move each group's means."""
         if not (self.patterns and self.posterior):
             return self.gap_shifts
-        shifts, subjects = self.gap_shifts * self.patterns.share_missing, self.subjects
+        shifts = self.gap_shifts * self.patterns.share_missing
         if self.keys.jumps:
-            shares = dropout_shares(self.patterns, self.keys.positions(subjects.outcomes))
-            for group, index in np.argwhere(shares[: len(subjects.groups)]).tolist():
-                if subjects.groups[group] != subjects.baseline:
-                    lead = subjects.difference(subjects.groups[group], self.names[index]).estimand
-                    shifts[group, index] -= shares[group, index] * self.posterior.marginal(lead).median
+            shifts += jumps(self.keys, self.patterns, self.subjects, self.posterior.marginal)
         return shifts
 
     def belief(self, subject: Subject) -> Belief:
@@ -266,25 +262,7 @@ class Study:
     @cached_property
     def focus(self) -> list[Subject]:
         """What page one is about, the chief thing first: what is claimed, or else what the keys ask for."""
-        keys, subjects = self.keys, self.subjects
-        if self.claimed:
-            return self.claimed
-        fit_names = [name for name in subjects.outcomes if self.names.index(name) not in self.two_valued]
-        # An outcome is usually listed after what predicts it, and a last visit after the others.
-        names = (fit_names or subjects.outcomes)[::-1]
-        asked = [
-            *(subjects.difference(group, name) for name in names for group in subjects.compared),
-            *map(subjects.slope, keys.predictors),
-            *map(subjects.contrast, keys.contrasts),
-        ]
-        if plan := keys.recovery or keys.allocation:
-            first = plan.targets[0]
-        else:
-            seen = self.patterns.seen if self.patterns else np.zeros(len(self.names))
-            first = min(names, key=lambda name: seen[self.names.index(name)])
-        names = [first, *(name for name in names[::-1] if name != first)]
-        by_group = [subjects.of_group(group, name) for name in names for group in subjects.groups]
-        return asked or by_group or [subjects.mean(name) for name in names]
+        return self.claimed or self.subjects.asked(self.two_valued)
 
     @property
     def main(self) -> Subject:

@@ -123,6 +123,26 @@ class Subjects:
         )
         return self._given(Subject("slope", name, estimand), predictors, 1.0 * (np.array(predictors) == name))
 
+    def asked(self, two_valued: list[int]) -> list[Subject]:
+        """What the keys ask for, the chief thing first."""
+        keys = self._keys
+        fit_names = [name for name in self.outcomes if keys.names.index(name) not in two_valued]
+        # An outcome is usually listed after what predicts it, and a last visit after the others.
+        names = (fit_names or self.outcomes)[::-1]
+        asked = [
+            *(self.difference(group, name) for name in names for group in self.compared),
+            *map(self.slope, keys.predictors),
+            *map(self.contrast, keys.contrasts),
+        ]
+        if plan := keys.recovery or keys.allocation:
+            first = plan.targets[0]
+        else:
+            seen = self._sample.patterns.seen if self._sample else np.zeros(len(keys.names))
+            first = min(names, key=lambda name: seen[keys.names.index(name)])
+        names = [first, *(name for name in names[::-1] if name != first)]
+        by_group = [self.of_group(group, name) for name in names for group in self.groups]
+        return asked or by_group or [self.mean(name) for name in names]
+
     def tree(self, value: Callable[[Place], Any]) -> dict[str, Any]:
         """The estimates as they stand among the values. Nothing is computed until it is wanted."""
         keys = self._keys

@@ -193,8 +193,9 @@ def test_gaps_that_follow_a_predictor_do_not_discredit_a_true_covariance(judge, 
     assert judge(rows, covariance={"sd": 1, "correlation": 0.9})[1] == []
 
 
-def test_stated_sd_that_is_too_small_withholds_a_close_verdict(judge, sample):
+def test_stated_sd_that_is_too_small_withholds_a_close_verdict(judge, sample, random):
     rows = sample(20, 1) * 6
+    random.shuffle(rows)  # As drawn, they happen to drift.
     verdict, _, said = judge(rows - rows.mean(), covariance={"sd": 1}, claim="posterior.eti.x0.0 > -1")
     assert verdict == "undecided"
     assert f"is −{stats.t(19).ppf(0.975) * stats.sem(rows[:, 0]):.1f}" in said
@@ -219,7 +220,7 @@ def test_best_of_many_alike_groups(judge, sample):
 def test_priors_that_the_data_contradict(judge):
     rows, prior = column(NEAR_96), {"mean": 99, "covariance": {"sd": 0.1}}
     verdict, failed, _ = judge(rows, prior=prior, claim="posterior.eti.x0.0 > 97.5")
-    assert (verdict, failed[0]) == ("undecided", "prior_conflict")
+    assert (verdict, failed[0]) == ("undecided", "conflict")
     assert judge(rows, prior=prior, claim="posterior.eti.x0.0 > 90")[0] == "holds"
     tight = {"df": 200, "scale": 0.2}
     assert judge(rows, covariance_prior=tight, claim="posterior.eti.x0.0 > 96")[:2] == (
@@ -234,8 +235,8 @@ def test_claim_that_only_the_prior_bears(judge):
         "covariance": {"sd": 1},
         "claim": "posterior.eti.x0.0 > 0",
     }
-    assert judge([[-0.2]], **keys)[:2] == ("undecided", ["data_support"])
-    assert judge(variables=["x0"], **keys)[:2] == ("undecided", ["data_support"])
+    assert judge([[-0.2]], **keys)[:2] == ("undecided", ["support"])
+    assert judge(variables=["x0"], **keys)[:2] == ("undecided", ["support"])
     assert judge([[0.4]], **keys)[0] == "holds"
 
 
@@ -276,3 +277,10 @@ def test_more_draws_settle_a_close_call(judge, analyse, sample):
     verdict, failed, said = judge(rows, claim=f"posterior.eti.x1.0 > {rough - (rough - fine) / 10}", **keys)
     assert (verdict, failed) == ("undecided", ["simulation_error"])
     assert "00 draws, the lower" in said
+
+
+def test_rows_sorted_by_their_change_are_still_independent(judge, sample):
+    rows = (sample(60, 2) + 10).round(1)
+    rows = rows[(rows[:, 1] - rows[:, 0]).round(1).argsort(kind="stable")]
+    keys = {"contrasts": {"gain": {"x1": 1, "x0": -1}}, "claim": "contrasts.gain.eti.0 > -0.6"}
+    assert judge(rows, **keys)[:2] == ("holds", [])

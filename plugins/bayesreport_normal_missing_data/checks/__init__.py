@@ -1,6 +1,7 @@
 """The checks of the model's assumptions, each with the repairs under which a claim is judged again."""
 
 from bayesreport import Check, message
+from bayesreport.kit import common_checks
 from bayesreport_normal_missing_data.checks import claims, line, rows, stated
 from bayesreport_normal_missing_data.checks.examination import Examination
 from bayesreport_normal_missing_data.plans import Work
@@ -15,9 +16,9 @@ TITLES = {
     "even_spread": message("Even scatter about the line"),
     "stated_covariance": message("The stated spread fits"),
     "shared_covariance": message("Groups share their spread"),
-    "prior_conflict": message("Prior and data agree"),
+    "conflict": common_checks.TITLES["conflict"],
     "covariance_prior": message("The prior on the spread fits"),
-    "data_support": message("The data support the claim"),
+    "support": common_checks.TITLES["support"],
     "many_groups": message("One of many groups"),
     "single_peak": message("One best fit"),
     "recovery_chance": message("The plan is likely enough to work"),

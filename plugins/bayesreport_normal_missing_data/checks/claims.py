@@ -6,6 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from bayesreport import Check, Claim, InputError, Repair, Text, look_up
+from bayesreport.kit import common_checks
+from bayesreport.kit.sides import Side
 from bayesreport.kit.wording import percent
 from bayesreport_normal_missing_data import limits
 from bayesreport_normal_missing_data.beliefs import Belief
@@ -26,33 +28,20 @@ _MORE_DRAWS, _MORE_NUMBERS, _MORE_STEPS, _MORE_WORK = (4, 16, 64), 16_000_000, 6
 
 
 def data_support(work: Work) -> Check | None:
-    study = work.study
-    held = [aim for aim in study.aims if study.prior and holds(aim.claim, estimates(study))]
-    if not held:
-        return None
-    words, against = Wording(study), []
-    for aim in held:
-        subject = aim.place.subject
-        alone = study.data_alone(subject)
-        estimate = alone.mean + study.belief(subject).shift if alone else None
-        if estimate is None or (estimate - aim.threshold) * (1 if aim.above else -1) < 0:
-            against.append((aim, estimate))
-    if not against:
-        return Check("data_support", True, Text("The data by themselves point the same way as the claim."))
-    aim, estimate = against[0]
-    label = words.label(aim.place.subject)
-    if estimate is None:
-        detail = Text("There are no data on the {label}.", label=label) if study.sample else None
-    else:
-        detail = Text(
-            "By themselves the data put the {label} at {value}.",
-            label=label,
-            value=words.amount(aim.place.subject, estimate),
-        )
-    paths = [aim.claim.path for aim, _ in against]
-    return Check(
-        "data_support", False, Text("The claim holds only because of the prior."), paths, detail=detail
-    )
+    study, words = work.study, Wording(work.study)
+    held = {aim.claim.path: aim for aim in study.aims if study.prior and holds(aim.claim, estimates(study))}
+
+    def observed(path: str) -> float | None:
+        subject = held[path].place.subject
+        return alone.mean + study.belief(subject).shift if (alone := study.data_alone(subject)) else None
+
+    sides = {path: Side(path, aim.above, aim.threshold, (1 + aim.level) / 2) for path, aim in held.items()}
+    check = common_checks.data_support(sides, observed)
+    if not check or check.passed or (value := observed(path := check.bears_on[0])) is None:
+        return check
+    subject = held[path].place.subject
+    slots = {"label": words.label(subject), "value": words.amount(subject, value)}
+    return replace(check, detail=Text("By themselves the data put the {label} at {value}.", **slots))
 
 
 def many_groups(work: Work) -> Check | None:

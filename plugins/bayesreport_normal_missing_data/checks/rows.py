@@ -24,6 +24,9 @@ from bayesreport_normal_missing_data.maths.marginals import Student
 from bayesreport_normal_missing_data.sample import table_values
 from bayesreport_normal_missing_data.subjects import Subject
 
+_ORDER_LEVEL = 0.015
+"""Batches that double an interval's width are easily missed, so a verdict gets a keener test."""
+
 
 def two_values(seen: Examination) -> Check | None:
     """A predictor may have two values: the others are regressed on it."""
@@ -154,7 +157,8 @@ def homogeneity(seen: Examination) -> Check | None:
         )
         return max((test.factor for test in tests if test.p < 0.05), default=1.0)
 
-    if p >= LEVEL or (most := max(map(factor, seen.focus))) < 1.2:
+    level = _ORDER_LEVEL if seen.has_claims else LEVEL
+    if p >= level or (most := max(map(factor, seen.focus))) < 1.2:
         if by := order.sorted_columns(sample.values, sample.codes):
             names = seen.words.names(study.names[index] for index in by)
             sentence = Text(

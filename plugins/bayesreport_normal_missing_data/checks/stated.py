@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from bayesreport import Check, InputError, Repair, Text
+from bayesreport.kit import common_checks
 from bayesreport_normal_missing_data.beliefs import Belief
 from bayesreport_normal_missing_data.checks.examination import ESTIMATES, LEVEL, PLANS, Examination
 from bayesreport_normal_missing_data.maths.estimands import Estimand
@@ -90,18 +91,17 @@ def prior_conflict(seen: Examination) -> Check | None:
         df = max(rows - len(patterns.origin) - size + 1, 1)
         p = float(fdtrc(conflict.df, df, conflict.statistic / conflict.df * df / rows))
     evidence = Text("Data this far from the prior's prediction: p-value {p:probability}.", p=p)
-    if p >= _CONFLICT_LEVEL:
-        return Check(
-            "prior_conflict", True, Text("The data are as the prior would expect."), evidence=evidence
-        )
-    return seen.failed(
-        "prior_conflict",
-        Text("The data conflict with the prior."),
-        seen.repair(Text("Without the prior"), prior="diffuse"),
+    check = common_checks.prior_conflict(
+        p >= _CONFLICT_LEVEL,
+        evidence,
         (*ESTIMATES, *PLANS[1:]),
-        cure=Text("Find out why they differ before relying on the prior."),
-        evidence=evidence,
+        lambda name: seen.repair(name, prior="diffuse") or Repair(name, {}),
+        seen.has_claims,
     )
+    if check.passed or check.repairs[0].findings:
+        return check
+    is_harmless = check.repairs[0].values and not seen.has_claims
+    return replace(check, detail=None, bears_on=() if is_harmless else check.bears_on)
 
 
 def shared_covariance(seen: Examination) -> Check | None:

@@ -11,6 +11,7 @@ from bayesreport_normal_missing_data.maths.known import Likelihood
 from bayesreport_normal_missing_data.maths.linear import Floats, Ints, inverse
 
 FEWEST = 8
+_ROWS_READ, _MOST_PAIRED = 2000, 8
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Dependence:
 
 def sorted_columns(values: Floats, codes: Ints) -> list[int]:
     """The variables by which the rows of each group seem to be sorted."""
-    order, found = np.argsort(codes, kind="stable")[:2000], []
+    order, found = np.argsort(codes, kind="stable")[:_ROWS_READ], []
     for index, column in enumerate(values[order].T):
         seen = ~np.isnan(column)
         steps = np.diff(column[seen])[np.diff(codes[order][seen]) == 0]
@@ -59,12 +60,23 @@ def sorted_columns(values: Floats, codes: Ints) -> list[int]:
     return found
 
 
+def _changes(values: Floats, first: Ints, second: Ints) -> Floats:
+    """To fewer digits, so that changes which are equal as typed stay equal."""
+    mantissas, exponents = np.frexp(values[:, first] - values[:, second])
+    return np.asarray(np.ldexp(mantissas.round(7), exponents))
+
+
 def sorting(values: Floats, codes: Ints) -> Floats:
-    """Columns for what sorting explains: sorted variables, and gaps that were gathered together."""
+    """Columns for what sorting explains: sorted variables or changes, and gaps that were gathered."""
     gaps = np.isnan(values)
     turns = gaps[1:] != gaps[:-1]
     turns = turns[codes[1:] == codes[:-1]].sum(axis=0)
     gathered = gaps.any(axis=0) & (turns <= 2 * (codes.max() + 1))
+    if values.shape[1] <= _MOST_PAIRED:
+        first, second = np.triu_indices(values.shape[1], 1)
+        start = values[:_ROWS_READ]
+        found = sorted_columns(_changes(start, first, second), codes[:_ROWS_READ])
+        values = np.column_stack([values, _changes(values, first[found], second[found])])
     columns = values[:, sorted_columns(values, codes)]
     columns = np.nan_to_num((columns - np.nanmean(columns, axis=0)) / np.nanstd(columns, axis=0))
     explained = np.column_stack([columns, gaps[:, gathered]])

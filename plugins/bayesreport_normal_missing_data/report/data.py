@@ -127,7 +127,8 @@ def _gaps_figure(study: Study, patterns: Patterns) -> Figure:
         "A grid with a column for each variable and a row for each pattern, marking the missing values."
     )
     height = 0.15 * shown + (0.7 if len(study.names) <= 6 else 1.2)
-    return Figure("gaps", caption, alt, partial(figures.gaps, study.names, patterns), height)
+    names = list(map(Wording(study).name, study.names))
+    return Figure("gaps", caption, alt, partial(figures.gaps, names, patterns), height)
 
 
 def _variables(study: Study) -> Table:
