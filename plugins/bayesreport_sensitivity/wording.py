@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from bayesreport import InputError, Kind, Overrides, Run, Value, look_up, read_number, say
-from bayesreport.kit.wording import apart, capitalised, joined
+from bayesreport.kit.wording import apart, capitalised, joined, localised
 from bayesreport_sensitivity.trials import Target, is_number
 
 
@@ -68,7 +68,7 @@ def setting(value: Any) -> str:
     with suppress(ValueError):
         number = read_number(value)
         is_decimal = isinstance(value, str) and "/" not in value
-        return value.replace("-", "−") if is_decimal else str(Value(number))
+        return localised(value) if is_decimal else str(Value(number))
     # A report keeps no folders of the machine that made it.
     file = PureWindowsPath(str(value))
     return file.name if file.suffix and (file.anchor or str(value).startswith("~")) else str(value)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -15,7 +16,7 @@ from bayesreport.compute import provenance
 from bayesreport.compute.outcomes import Outcome
 from bayesreport.compute.results import Results
 from bayesreport.spec.model import ReportKeys
-from bayesreport.spec.parsing import Draft, Spec, gathering
+from bayesreport.spec.parsing import Draft, Spec, gathering, parse
 from bayesreport.spec.rows import ROW_LOOK_UP, Row, columns_used
 from bayesreport.spec.validation import validate
 from bayesreport.text.language import speaking
@@ -51,6 +52,10 @@ class Series:
         draft = self.draft
         spec = Spec(draft.source, draft.overrides, None, self.keys, {}, frozenset(), (), draft.file_names)
         described = provenance.describe(spec, builder.registry, self.hashes, ())
+        if self.keys.language != "en":
+            # The language may come from a plugin, which only the reports' own processes have loaded.
+            with suppress(InputError):
+                parse(draft, builder.registry, next((job.row for job in self.jobs if job.row), None))
         with speaking(builder.language(spec)):
             subtitle = say("Index of reports")
             return Results(self._title(), {}, described, spec, subtitle, self.account, reports=outcomes)

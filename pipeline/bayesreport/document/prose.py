@@ -20,6 +20,7 @@ from bayesreport.document.images import Images
 from bayesreport.document.numbering import Numbering
 from bayesreport.document.references import References
 from bayesreport.graphics.maths import literal
+from bayesreport.text import language
 from bayesreport.text.messages import Text
 
 # Private-use characters stand for a slot, and for a bar within a cell, while the Markdown is parsed.
@@ -76,10 +77,14 @@ def _reference_rule(state: StateInline, silent: bool) -> bool:
     return True
 
 
-@cache
 def parser(is_typed: bool = False) -> MarkdownIt:
     """What an author has typed may also have footnotes and citations."""
-    made = MarkdownIt("commonmark", {"html": False, "typographer": True, "xhtmlOut": False})
+    return _parser(is_typed, language.quotation_marks())
+
+
+@cache
+def _parser(is_typed: bool, quotes: tuple[str, ...]) -> MarkdownIt:
+    made = MarkdownIt("commonmark", {"html": False, "typographer": True, "quotes": quotes, "xhtmlOut": False})
     made.enable(["table", "strikethrough", "smartquotes"])
     # The two options keep "$5 and $10" out of the maths.
     made.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, double_inline=True)

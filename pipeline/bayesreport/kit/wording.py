@@ -9,6 +9,8 @@ from bayesreport.text.lists import joined as joined
 from bayesreport.text.messages import Plural, Text, Verbatim, say
 from bayesreport.text.messages import capitalised as capitalised
 from bayesreport.text.numbers import Kind, Value, exact, telling
+from bayesreport.text.numbers import localised as localised
+from bayesreport.text.plurals import plural
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Noun:
         """The user's word or, with none, a message such as `Plural("trial", "trials", 1)`."""
         if word is None:
             return cls(say(default._replace(number=1)), say(default._replace(number=2)))
-        return cls(word, _plural(word)) if isinstance(word, str) else cls(*word)
+        return cls(word, plural(word)) if isinstance(word, str) else cls(*word)
 
     def form(self, count: float) -> str:
         return self.one if str(Value(count)) == "1" else self.many
@@ -31,17 +33,6 @@ class Noun:
     def counted(self, count: float) -> Text:
         """Such as "360 seals"."""
         return Verbatim("{count} {noun}", count=count, noun=self.form(count))
-
-
-def _plural(word: str) -> str:
-    """The regular plural. For any other, a spec gives both forms."""
-    if word.endswith("y") and word[-2:-1] not in "aeiou":
-        return word[:-1] + "ies"
-    if word.endswith(("ss", "us", "x", "z", "ch", "sh")):
-        return word + "es"
-    # "356 passed out of 360" reads well as it is.
-    is_participle = len(word) > 4 and word.endswith("ed") and not word.endswith("eed")
-    return word if word.endswith("s") or is_participle else word + "s"
 
 
 def quoted(name: str) -> str:

@@ -75,3 +75,9 @@ def speaking(language: Language) -> Iterator[None]:
 
 def translated(template: str) -> str:
     return template and _current.get().translations.gettext(template)
+
+
+def quotation_marks() -> tuple[str, ...]:
+    """The opening and closing marks, and those within them. They are the ones that names are quoted with."""
+    opening, closing = translated("“{name}”").split("{name}")
+    return opening, closing, *("“”" if "«" in opening else "‘’")

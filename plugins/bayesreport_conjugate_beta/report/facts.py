@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bayesreport import InputError, Text, Value, look_up, say
-from bayesreport.kit.wording import percent, quoted
+from bayesreport.kit.wording import localised, percent, quoted
 from bayesreport_conjugate_beta.assertions import assertion, split_group
 from bayesreport_conjugate_beta.maths.mixture import Mixture
 from bayesreport_conjugate_beta.study import Study
@@ -143,7 +143,8 @@ def _parameter(number: float) -> str:
     """A Beta's parameter, without the commas that would run into the one between the two."""
     if number < 1e-4:
         return str(Value(number))
-    return np.format_float_positional(number, 4 if number < 100 else 1, fractional=number >= 100, trim="-")
+    digits = np.format_float_positional(number, 4 if number < 100 else 1, fractional=number >= 100, trim="-")
+    return localised(digits)
 
 
 def belief_name(belief: Mixture) -> str:

@@ -95,7 +95,7 @@ def _model(evidence: Evidence, names: list[str]) -> list[str]:
 
 def _rate(rate: float | BetaRate) -> str:
     return (
-        f"Beta({as_typed(rate.alpha)}, {as_typed(rate.beta)})"
+        say("Beta({alpha},\u00a0{beta})", alpha=as_typed(rate.alpha), beta=as_typed(rate.beta))
         if isinstance(rate, BetaRate)
         else percent(rate)
     )

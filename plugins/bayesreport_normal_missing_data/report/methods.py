@@ -14,7 +14,7 @@ from bayesreport_normal_missing_data.study import Study
 from bayesreport_normal_missing_data.values import error_of
 
 _POSTERIOR = (
-    r"\mu \mid \Sigma, \text{data} \,\sim\, N(J^{-1}h,\; J^{-1}), \quad "
+    r"\mu \mid \Sigma, s \,\sim\, N(J^{-1}h,\; J^{-1}), \quad "
     r"J = \Lambda + \sum_o n_o \Sigma_{oo}^{-1}, \quad h = \Lambda m + \sum_o \Sigma_{oo}^{-1} s_o"
 )
 _BREAK_EVEN = r"a_0 = \frac{\rho^2}{1/n - (1 - \rho^2)/r}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from bayesreport import Plural, Text, Value, message, say
-from bayesreport.kit.wording import Noun, apart, as_typed, joined, percent, quoted
+from bayesreport.kit.wording import Noun, apart, as_typed, joined, localised, percent, quoted
 from bayesreport_normal_missing_data.beliefs import Belief
 from bayesreport_normal_missing_data.key_parts import FileData
 from bayesreport_normal_missing_data.study import Study
@@ -159,7 +159,9 @@ def of_change(unit: str | None) -> str | None:
 
 
 def measured(number: object, unit: str | None) -> str:
-    return f"{number}{'' if unit[0] in '%°' else chr(0xA0)}{unit}" if unit else str(number)
+    if unit and unit[0] == "%":
+        return f"{number}{localised('%')}{unit[1:]}"
+    return f"{number}{'' if unit[0] == '°' else chr(0xA0)}{unit}" if unit else str(number)
 
 
 def cost(amount: float) -> Value:
