@@ -147,3 +147,12 @@ def test_the_terminal_the_json_and_the_exit_status(desk, gauge):
     ]
     done = build()
     assert (done.returncode, "has no claim" in done.stderr) == (3, True)
+
+
+def test_several_harmless_faults_are_dismissed_once(judge):
+    faults = {"drift": {"repairs": [60]}, "noise": {"repairs": [70]}}
+    assert judge(claim=CLAIM, faults=faults).findings[-4:-1] == [
+        "There is drift.",
+        "There is noise.",
+        "Allowing for that does not change the verdict.",
+    ]

@@ -58,7 +58,7 @@ def conclude(run: AnalysisRun, judgement: Judgement, findings: Sequence[Finding]
         answer,
         [*filter(None, reasons), *observed, *repaired, *rules, *support],
         [
-            *(text for judged in judgement.checks for text in _remarks(judged, judgement)),
+            *_all_remarks(judgement),
             *([] if withholding else _in_role(estimates, "assumption") or _in_role(findings, "assumption")),
         ],
         sentences(*rules) if rules else next(iter(support or observed), None),
@@ -114,6 +114,22 @@ def _rules(run: AnalysisRun, claim: Claim, judgement: Judgement) -> Iterator[Tex
             yield said
 
 
+def _all_remarks(judgement: Judgement) -> Iterator[Text]:
+    """The faults that leave the verdict as it is come first, and that is said once for them all."""
+    settled = [judged for judged in judgement.having("harmless", "replaces") if judged.borne]
+    said = [text for judged in settled for text in _remarks(judged, judgement)]
+    yield from said
+    if settled and not judgement.having("withholds"):
+        yield Text(
+            "Allowing for that does not change the verdict."
+            if said
+            else "The verdict is the same either way."
+        )
+    for judged in judgement.checks:
+        if not any(judged is each for each in settled):
+            yield from _remarks(judged, judgement)
+
+
 def _remarks(judged: JudgedCheck, judgement: Judgement) -> Iterator[Text]:
     check = judged.check
     if judged.effect == "overruled":
@@ -125,8 +141,6 @@ def _remarks(judged: JudgedCheck, judgement: Judgement) -> Iterator[Text]:
         elif check.cure:
             yield check.cure
     elif judged.effect == "replaces" and judged is judgement.deciding:
-        if judged.borne:
-            yield Text("The verdict is the same either way.")
+        return  # Its sentence stands before the repaired figures.
     elif judged.effect != "passed" and not (judgement.having("withholds") or check.is_for_borrowers):
-        same = Text("Allowing for that does not change the verdict.") if judged.borne else None
-        yield sentences(check.sentence, same or check.detail)
+        yield check.sentence if judged.borne else sentences(check.sentence, check.detail)
