@@ -147,3 +147,11 @@ def test_every_example_builds_in_every_language(example, language, tmp_path):
     assert results.language.code == language
     assert all(outcome.built for outcome in results.reports.values())
     assert (tmp_path / f"{example.stem}.{end}").stat().st_size > 100
+
+
+def test_lines_to_type_keep_the_decimal_point(language, tmp_path):
+    overrides = {"language": language}
+    (file,) = bayesreport.build(
+        SPECS / "uneven-lots.yaml", tmp_path, formats="html", overrides=overrides
+    ).files
+    assert "test: {value: 0.97}" in file.read_text("utf-8")

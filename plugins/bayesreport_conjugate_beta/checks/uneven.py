@@ -9,7 +9,6 @@ from pathlib import PurePath
 import numpy as np
 
 from bayesreport import Block, InputError, TableSource, Text, Verbatim, say
-from bayesreport.kit.wording import as_typed
 from bayesreport_conjugate_beta.arm import Arm
 from bayesreport_conjugate_beta.checks.spreads import Spread
 from bayesreport_conjugate_beta.maths.mixture import Mixture
@@ -91,6 +90,6 @@ def _pooling_lines(facts: Facts, arm: Arm, by_row: bool, column: str | None) -> 
             is_plain = isinstance(value, str) and re.fullmatch(r"\w[\w./-]*", value)
             yield f"  {key}: {value if is_plain else json.dumps(value, ensure_ascii=False)}"
     if (test := facts.keys.test) and arm is facts.arm:
-        yield f"test: {{value: {as_typed(test.value)}}}"
+        yield f"test: {{value: {test.value!r}}}"
         for claim in [claim for claim in facts.claims if claim.path.startswith("test.prob_")][:1]:
             yield f"claim: average.{str(claim).removeprefix('test.')}"
