@@ -86,6 +86,11 @@ def test_page_one_has_a_table_of_all_estimates_with_no_claim(spec, sample, missi
     assert leading(claim="posterior.mean.x0 > -9") == {}
 
 
+def test_no_variable_is_singled_out_without_a_reason(spec, sample):
+    headline = bayesreport.run(spec(sample(40, 5))).analyses["a"].findings[0]
+    assert all(f" for x{index}" in headline for index in range(5))
+
+
 def test_differences_of_percentages_are_in_points(spec, sample):
     rows = sample(40, 2)
     rows[:10, 1] = np.nan

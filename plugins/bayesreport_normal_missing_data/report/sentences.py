@@ -84,6 +84,9 @@ def unclaimed(study: Study, words: Wording, repair: Text | None) -> Iterator[Fin
             repair,
         )
         return
+    if others and not repair and _are_peers(study):
+        yield _all_means(study, words)
+        return
     belief, slots = study.belief(main), slots_of(study, words, main)
     is_clear = belief.eti[0] * belief.eti[1] > 0
     if said := not repair and direction(study, words, main, belief.median > 0, is_clear):
@@ -100,6 +103,30 @@ def unclaimed(study: Study, words: Wording, repair: Text | None) -> Iterator[Fin
         )
     elif len(others) > LISTED and not repair:
         yield Finding("The tables give all {count:count} estimates.", count=len(study.focus))
+
+
+def _are_peers(study: Study) -> bool:
+    """Whether only means are asked for, and no plan, log or count of gaps marks one variable as the outcome."""
+    keys = study.keys
+    if study.main.kind != "mean" or keys.recovery or keys.allocation or keys.log:
+        return False
+    seen = np.sort(study.patterns.seen) if study.patterns else [0, 0]
+    return bool(seen[0] >= 0.9 * seen[1])
+
+
+def _all_means(study: Study, words: Wording) -> Answer:
+    means = sorted(study.focus, key=lambda subject: study.names.index(subject.name))
+    if len(means) > LISTED + 1:
+        return Answer("The tables give all {count:count} estimates.", count=len(means))
+    items = (
+        say(
+            "{estimate} for {name}",
+            name=words.name(each.name),
+            estimate=slots_of(study, words, each)["estimate"],
+        )
+        for each in means
+    )
+    return Answer("The means are about {items}.", items=joined(items, LISTED + 1))
 
 
 def _alike(words: Wording, subject: Subject) -> Text:
