@@ -106,7 +106,7 @@ def unclaimed(study: Study, words: Wording, repair: Text | None) -> Iterator[Fin
 
 
 def _are_peers(study: Study) -> bool:
-    """Whether only means are asked for, and no plan, log or count of gaps marks one variable as the outcome."""
+    """Whether only means are asked for, and no plan, log or count of gaps marks one as the outcome."""
     keys = study.keys
     if study.main.kind != "mean" or keys.recovery or keys.allocation or keys.log:
         return False
