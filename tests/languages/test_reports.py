@@ -107,6 +107,7 @@ def test_citations_join_their_authors_in_the_language(desk):
         ("es", "PCR PCR; km km; pieza_defectuosa piezas_defectuosas; hora_de_vuelo horas_de_vuelo"),
         ("es", "no_conforme no_conformes; persona-año personas-año"),
         ("fr", "essai essais; succès succès; tuyau tuyaux; animal animaux; pneu pneus"),
+        ("fr", "non-conformité non-conformités; non-répondeur non-répondeurs"),
         ("fr", "heure_d’essai heures_d’essai; pièce_non_conforme pièces_non_conformes"),
         ("en", "lot lots; batch batches; assay assays; entry entries; passed passed"),
         ("de", "Los Los"),
@@ -155,3 +156,11 @@ def test_lines_to_type_keep_the_decimal_point(language, tmp_path):
         SPECS / "uneven-lots.yaml", tmp_path, formats="html", overrides=overrides
     ).files
     assert "test: {value: 0.97}" in file.read_text("utf-8")
+
+
+@pytest.mark.parametrize(("count", "form"), [(0, "ligne"), (1.5, "ligne"), (2, "lignes"), (2.5, "lignes")])
+def test_french_counts_below_two_take_the_singular(count, form):
+    blank = bayesreport.Plural("{count} row is blank.", "{count} rows are blank.", count)
+    with speaking(Language.load("fr", [])):
+        assert Noun("ligne", "lignes").form(count) == form
+        assert bayesreport.say(blank, count=count).split()[1] == form

@@ -10,7 +10,7 @@ from bayesreport.text.messages import Plural, Text, Verbatim, say
 from bayesreport.text.messages import capitalised as capitalised
 from bayesreport.text.numbers import Kind, Value, exact, telling
 from bayesreport.text.numbers import localised as localised
-from bayesreport.text.plurals import plural
+from bayesreport.text.plurals import also_singular, plural
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Noun:
         return cls(word, plural(word)) if isinstance(word, str) else cls(*word)
 
     def form(self, count: float) -> str:
-        return self.one if str(Value(count)) == "1" else self.many
+        return self.one if str(Value(count)) == "1" or also_singular(count) else self.many
 
     def counted(self, count: float) -> Text:
         """Such as "360 seals"."""

@@ -9,6 +9,7 @@ from bayesreport.base.errors import did_you_mean
 from bayesreport.text import language
 from bayesreport.text.language import translated as translated
 from bayesreport.text.numbers import Bound, Kind, show
+from bayesreport.text.plurals import also_singular
 
 _SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}")
 # In formulas and code, braces need not be slots.
@@ -53,8 +54,8 @@ class Text:
         if isinstance(self.template, str):
             return translated(self.template)
         one, many, number = self.template
-        # gettext knows whole numbers alone, and 1.5 takes the form of many.
-        whole = abs(int(number)) if float(number).is_integer() else 2
+        # gettext knows whole numbers alone, and in most languages 1.5 takes the form of many.
+        whole = abs(int(number)) if float(number).is_integer() or also_singular(number) else 2
         return language.current().translations.ngettext(one, many, whole)
 
     def _is_capitalised(self) -> bool:

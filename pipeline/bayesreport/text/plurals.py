@@ -19,7 +19,7 @@ _RULES = {"es": _SPANISH, "fr": _FRENCH}
 _PREPOSITION = re.compile(
     r" (?:de|del|a|al|en|con|sin|por|para|du|des|à|au|aux|avec|sans|par|pour|sur) | d['’]"
 )
-_WORD = re.compile(r"(?<!\S)(?!non? )[^\W\d]+(?![^\s-])")
+_WORD = re.compile(r"(?:(?<!\S)|(?<=\bnon-))(?!non?[ -])[^\W\d]+(?![^\s-])")
 
 
 def plural(word: str) -> str:
@@ -38,6 +38,11 @@ def plural(word: str) -> str:
     # Adjectives agree with the noun, and what follows a preposition does not.
     head = _PREPOSITION.split(word)[0]
     return _WORD.sub(changed, head) + word[len(head) :]
+
+
+def also_singular(count: float) -> bool:
+    """Whether a count other than 1 takes the singular, as in the French "0 fuite" and "1,5 point"."""
+    return language.current().code.partition("_")[0] == "fr" and abs(count) < 2
 
 
 def _english(word: str) -> str:
