@@ -88,13 +88,14 @@ def _scenarios(facts: Facts) -> Iterator[tuple[str, Scenario]]:
             overrides = instead(_reweighed(arm.prior, factor), prefix)
             if is_joint:
                 overrides |= instead(_reweighed(study.arms[1].prior, factor), "control.")
-            yield f"{key} prior{suffix}", _rescaled(overrides, factor > 1, shown)
+            yield f"{key} prior{suffix}", _rescaled(overrides, factor > 1, shown, arm.prior.is_vague)
     yield "Opposing prior", _opposing(facts)
 
 
-def _rescaled(overrides: dict[str, Any], is_stronger: bool, name: str | None) -> Scenario:
+def _rescaled(overrides: dict[str, Any], is_stronger: bool, name: str | None, is_vague: bool) -> Scenario:
     label = say("Prior four times as strong" if is_stronger else "Prior a quarter as strong")
-    return _described(overrides, label, name, 1)
+    # A vague prior states no belief, so more or less of it is far from what anyone holds.
+    return _described(overrides, label, name, 10 if is_vague else 1)
 
 
 def _described(overrides: dict[str, Any], label: str, name: str | None, distance: float) -> Scenario:

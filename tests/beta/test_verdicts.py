@@ -3,6 +3,8 @@
 import pytest
 from scipy.special import betainc
 
+import bayesreport
+
 STRONG = {"mean": 0.99, "strength": 2000}
 LOWER = "difference.prob_negative > 0.95"
 BALANCED = "arm,site,s,n\nnew,a,20,1000\nnew,b,100,1000\nold,a,50,1000\nold,b,350,1000\n"
@@ -165,3 +167,13 @@ def test_the_fewest_other_costly_labels(rate, sensitivity, table):
 
     fewest = next(fewer for fewer in range(20) if rate(**keys(41 - fewer)).verdict == "fails")
     assert sensitivity(keys(41)).findings[0] == f"{fewest} fewer “pass” would have changed the verdict."
+
+
+def test_under_a_vague_prior_the_nearest_change_is_a_count():
+    lot = {"prior": "uniform", "data": {"successes": 357, "trials": 360}, "test": {"value": 0.97}}
+    analyses = [
+        {"id": "lot", "plugin": "conjugate-beta", **lot, "claim": "test.prob_above > 0.95"},
+        {"id": "checks", "plugin": "sensitivity", "target": "lot"},
+    ]
+    findings = bayesreport.run({"title": "T", "analyses": analyses}).analyses["checks"].findings
+    assert findings[0] == "3 more failures would have changed the verdict."
