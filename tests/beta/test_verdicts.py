@@ -176,4 +176,4 @@ def test_under_a_vague_prior_the_nearest_change_is_a_count():
         {"id": "checks", "plugin": "sensitivity", "target": "lot"},
     ]
     findings = bayesreport.run({"title": "T", "analyses": analyses}).analyses["checks"].findings
-    assert findings[0] == "3 more failures would have changed the verdict."
+    assert findings[0] == "3 fewer successes would have changed the verdict."

@@ -48,7 +48,7 @@ def test_example(spec, tmp_path, view, caplog):
     pdf, html = (tmp_path / f"{spec.stem}.{end}" for end in ("pdf", "html"))
 
     reader = PdfReader(pdf)
-    first_page = "".join(reader.pages[0].extract_text().split())
+    first_page = re.sub(r"\s|‐\n", "", reader.pages[0].extract_text())  # Less hyphens that end a line.
     for analysis in results.analyses.values():
         assert all(
             "".join(finding.split())[:25].replace("'", "’") in first_page for finding in analysis.findings
