@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from bayesreport.document.model import Plot
     from bayesreport.formats.report import Report
 
+_FEW_FIGURES = 20
+"""With so few, the worker waits for them. With more, layout takes longer than drawing."""
 _MARGIN = 60
 """The running head and the page number lie within this many points of the top and the foot."""
 # A fixed date, so that the same inputs give the same bytes.
@@ -67,7 +69,8 @@ def _write(report: "Report") -> Callable[[], bytes]:
         return Markup('<img alt="{}" src="{}">').format(plot.alt, str(image))
 
     page = templates.render(report, "pdf", "print", awaited)
-    figures = ((plot.anchor, plot.guarded(plot.picture.svg)) for plot in plots)
+    hurry = len(plots) <= _FEW_FIGURES
+    figures = ((plot.anchor, plot.guarded(plot.picture.svg, hurry)) for plot in plots)
     if worker:
         typeset.wait()
         worker.start(render, page.html, page.carried, stream=figures)

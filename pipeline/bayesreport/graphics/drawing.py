@@ -62,19 +62,22 @@ class _Canvas(Figure):
 
 
 class Drawing:
-    """Drawn on entering a `with` block, and of use only within it."""
+    """Drawn on first entering a `with` block, and of use only within one."""
 
     def __init__(self, panels: Sequence[Draw], across: int, width: float, height: float) -> None:
         self._draws, self._across, self._size = panels, across, (width, height)
         self._labels: list[Label] = []
         self._added: list[Artist] = []
+        self._is_drawn = False
         self.is_plain = False
         """Whether `frames` can lay it out. Matplotlib's own layout takes several times as long."""
 
     def __enter__(self) -> "Drawing":
         with ExitStack() as stack:
             stack.enter_context(_styled())
-            self._draw()
+            if not self._is_drawn:
+                self._draw()
+                self._is_drawn = True
             self._leave = stack.pop_all().close
         return self
 
