@@ -15,7 +15,7 @@ CATALOGUES = Path(__file__).parent / "catalogues"
 
 @dataclass(frozen=True)
 class Language:
-    """`locale` names the rules for lists. The marks are those of numbers, such as in 1,234.5%."""
+    """`locale` is Babel's name for it. The marks are those of numbers, such as in 1,234.5%."""
 
     code: str = "en"
     locale: str = "en_GB"

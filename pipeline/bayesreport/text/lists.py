@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from bayesreport.text import language
 from bayesreport.text.messages import say
 
 
@@ -11,8 +10,7 @@ def joined(names: Iterable[object], most: int = 5) -> str:
     items = list(map(str, names))
     if len(items) < 2:
         return "".join(items)
-    from babel.lists import format_list
-
     if len(items) > most:
         items[most - 1 :] = [say("{count:count} more", count=len(items) - most + 1)]
-    return format_list(items, locale=language.current().locale)
+    # Babel's lists would add a thirtieth of a second to every report, to load a locale.
+    return say("{first} and {second}", first=", ".join(items[:-1]), second=items[-1])
