@@ -1,5 +1,4 @@
 import os
-import signal
 import stat
 from pathlib import Path
 
@@ -27,7 +26,7 @@ def test_an_interrupt_between_renames_leaves_only_new_files(desk, monkeypatch):
         rename(source, target)
         renamed.append(target)
         if len(renamed) == 1:
-            signal.raise_signal(signal.SIGINT)
+            raise KeyboardInterrupt
 
     monkeypatch.setattr(os, "replace", interrupted)
     with pytest.raises(KeyboardInterrupt):
