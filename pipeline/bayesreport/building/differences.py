@@ -68,13 +68,12 @@ def compare(
         # On another processor the same seed gives the same draws but for rounding, or else other draws.
         found = [each for each in found if not _close(each, _ROUNDING, 1e-12)]
         errors = {each.path: _error_at(each, error) for each in found}
-        within = [each for each in found if _close(each, 0, NOISE_WIDTH * math.sqrt(2) * errors[each.path])]
+        beyond = [
+            each for each in found if not _close(each, 0, NOISE_WIDTH * math.sqrt(2) * errors[each.path])
+        ]
         # One edited value is no sign of other draws, which change nearly all.
-        redrawn = len(within) > 2
-        if redrawn:
-            found = [each for each in found if each not in within and (errors[each.path] or not _alike(each))]
-        elif within:
-            found = [each for each in found if each not in within]
+        redrawn = len(found) - len(beyond) > 2
+        found = [each for each in beyond if not redrawn or errors[each.path] or not _alike(each)]
     names = dict.fromkeys(path.split(".")[1] for path in added if path.startswith("values."))
     return Compared(len(old), found, list(names), redrawn)
 
